@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+project(foldwise VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Builds, compares and validates prediction models from biomarkers and clinical covariates")
+
+option(FOLDWISE_PROGRAM "Build the foldwise program and the examples (needs CLI11)" OFF)
+option(FOLDWISE_TESTS "Build the tests (needs doctest and nlohmann/json)" OFF)
+option(FOLDWISE_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(FOLDWISE_NATIVE "Compile our own programs for this machine's processor" OFF)
+option(FOLDWISE_WERROR "Treat warnings in our own programs as errors" OFF)
+option(FOLDWISE_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+
+find_package(Eigen3 REQUIRED CONFIG)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "foldwise needs Eigen 3.4 or later, but found ${Eigen3_VERSION}")
+endif()
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(FastFloat REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+# The exported target carries no -march and no warning flags: see docs/embedding.md.
+add_library(foldwise INTERFACE)
+add_library(foldwise::foldwise ALIAS foldwise)
+target_compile_features(foldwise INTERFACE cxx_std_20)
+target_include_directories(foldwise INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(foldwise INTERFACE Eigen3::Eigen Boost::headers FastFloat::fast_float Threads::Threads)
+
+if(FOLDWISE_PROGRAM OR FOLDWISE_TESTS OR FOLDWISE_BENCHMARKS)
+  include(cmake/own_programs.cmake)
+endif()
+if(FOLDWISE_PROGRAM OR FOLDWISE_TESTS)
+  add_subdirectory(examples)
+endif()
+if(FOLDWISE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(FOLDWISE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(FOLDWISE_INSTALL)
+  include(cmake/install.cmake)
+endif()

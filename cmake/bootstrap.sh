@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the demo or the tests.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source cmake/packages.sh
+
+show_and_run() {
+  printf '\n$ %s\n' "$*"
+  "$@"
+}
+
+case "${1:-}" in
+  demo)
+    install_missing "${library_packages[@]}" libcli11-dev
+    cmake --preset demo --log-level=WARNING
+    cmake --build --preset demo
+    show_and_run build/demo/foldwise survival examples/data/nki70.csv --time time --event event --horizon 5 \
+      --keep diam_gt2cm,nodes_ge4,er_positive,grade,age
+    show_and_run build/demo/foldwise survival examples/data/lung.csv --time time --event event --horizon 365 \
+      --batch inst --drop-incomplete
+    ;;
+  test)
+    install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev libbenchmark-dev ccache git
+    cmake --preset test --log-level=WARNING
+    cmake --build --preset test
+    ctest --preset test
+    ;;
+  *)
+    echo "usage: cmake/bootstrap.sh demo|test" >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,21 @@
+# How the programs of this repository are compiled. None of it reaches a project that links foldwise::foldwise.
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+add_library(foldwise_own INTERFACE)
+target_link_libraries(foldwise_own INTERFACE foldwise::foldwise)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(foldwise_own INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
+                                                $<$<BOOL:${FOLDWISE_WERROR}>:-Werror>)
+  if(FOLDWISE_NATIVE)
+    # With AVX-512, g++ 12 reports its own intrinsics as uninitialized. Portable builds keep these two warnings.
+    target_compile_options(foldwise_own INTERFACE -march=native
+                           $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+  endif()
+endif()
+
+# A cached object for one machine's processor could crash on another's.
+find_program(FOLDWISE_CCACHE ccache)
+if(FOLDWISE_CCACHE AND NOT FOLDWISE_NATIVE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${FOLDWISE_CCACHE})
+endif()

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/predictors.hpp>
+#include <foldwise/core/schema.hpp>
+#include <utility>
+
+namespace foldwise {
+namespace detail {
+
+/// Rewrites the indicators of term `from` in `x` for the levels of `wanted`. A missing category stays missing.
+inline void recode_levels(const Predictors& x, Index from, const Term& wanted, Eigen::Ref<Eigen::MatrixXd> out) {
+  const Term& given = x.schema().term(from);
+  Eigen::MatrixXd indicators(x.rows(), given.width() + 1);
+  indicators.col(0).setOnes();
+  for (Index k = 0; k < given.width(); ++k) {
+    x.copy_column(x.schema().first_column(from) + k, indicators.col(k + 1).data());
+    indicators.col(0) -= indicators.col(k + 1);
+  }
+  out.colwise() = 0 * indicators.col(0);
+  for (Index k = 0; k <= given.width(); ++k) {
+    const Index level =
+        std::find(wanted.levels.begin(), wanted.levels.end(), at(given.levels, k)) - wanted.levels.begin();
+    if (level <= wanted.width()) {
+      if (level > 0) out.col(level - 1) = indicators.col(k);
+    } else if ((indicators.col(k).array() > 0).any()) {
+      refuse(quote(given.name), " has the category ", quote(at(given.levels, k)),
+             ", which the model was not trained on; it knows ", listed(wanted.levels));
+    }
+  }
+}
+
+}  // namespace detail
+
+/// `x` in the columns of `schema`. Terms and levels are matched by name, and other terms are left out.
+[[nodiscard]] inline Predictors conform(const Predictors& x, const Schema& schema) {
+  if (x.schema() == schema) return x;
+  Eigen::MatrixXd values(x.rows(), schema.columns());
+  for (Index t = 0; t < schema.term_count(); ++t) {
+    const Term& wanted = schema.term(t);
+    const Index from = x.schema().find(wanted.name, "the model");
+    if (x.schema().term(from).categorical() != wanted.categorical())
+      detail::refuse(detail::quote(wanted.name), " must be ", wanted.categorical() ? "categorical" : "numeric",
+                     ", as it was in training");
+    if (wanted.categorical()) {
+      detail::recode_levels(x, from, wanted, values.middleCols(schema.first_column(t), wanted.width()));
+    } else {
+      x.copy_column(x.schema().first_column(from), values.col(schema.first_column(t)).data());
+    }
+  }
+  return x.with_values(std::move(values), schema);
+}
+
+}  // namespace foldwise

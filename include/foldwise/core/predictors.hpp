@@ -1,0 +1,163 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/groups.hpp>
+#include <foldwise/core/schema.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/core/values.hpp>
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace foldwise {
+
+inline constexpr Index most_rows = std::numeric_limits<int>::max() / 2;
+
+/// Squares of larger values, summed, could overflow.
+inline constexpr double largest_value = 1e100;
+
+namespace detail {
+
+inline void require_rows(const Rows& rows, Index count) {
+  for (const Index row : rows) require_position("a row index", row, count);
+}
+
+}  // namespace detail
+
+/// All that a model may see of the rows that it predicts: values, schema, stratum and offset. It is immutable, and a
+/// subset shares the values of the whole.
+class Predictors {
+ public:
+  /// Values are finite or `missing`. Without a schema, the columns are x1, x2, ...
+  explicit Predictors(Values values, Schema schema = Schema(), Groups stratum = {}, Eigen::VectorXd offset = {})
+      : schema_(std::move(schema)), stratum_(std::move(stratum)), offset_(std::move(offset)) {
+    const Values::View view = values.view();
+    if (view.rows() > most_rows)
+      detail::reject("the number of rows", view.rows(), detail::concat("be at most ", most_rows));
+    if (schema_.columns() == 0 && view.cols() > 0) schema_ = Schema(view.cols());
+    if (schema_.columns() != view.cols())
+      detail::refuse("the schema names ", detail::counted(schema_.columns(), "column"), " but the matrix has ",
+                     view.cols(), "; a categorical term takes one column for each level but the first");
+    if (!stratum_.empty()) detail::require_length("stratum", stratum_.size(), view.rows());
+    if (has_offset()) detail::require_length("offset", offset_.size(), view.rows());
+    for (Index i = 0; i < offset_.size(); ++i)
+      if (!std::isfinite(offset_[i]))
+        detail::reject(detail::concat("the offset in row ", i + 1), offset_[i], "be finite");
+    storage_ = std::make_shared<const Storage>(Storage{std::move(values), find_gaps(view)});
+    stored_rows_.resize(view.rows());
+    std::iota(stored_rows_.begin(), stored_rows_.end(), 0);
+  }
+
+  [[nodiscard]] Index rows() const { return stored_rows_.size(); }
+  [[nodiscard]] Index columns() const { return schema_.columns(); }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const Groups& stratum() const { return stratum_; }
+  [[nodiscard]] bool has_offset() const { return offset_.size() > 0; }
+  /// Empty if there is none.
+  [[nodiscard]] const Eigen::VectorXd& offset() const { return offset_; }
+
+  [[nodiscard]] Eigen::VectorXd column(Index column) const {
+    detail::require_position("a column index", column, columns());
+    Eigen::VectorXd result(rows());
+    copy_column(column, result.data());
+    return result;
+  }
+
+  /// By its name in the schema; for a category, its first indicator.
+  [[nodiscard]] Eigen::VectorXd column(const std::string& term) const {
+    return column(schema_.first_column(schema_.find(term, "column()")));
+  }
+
+  /// A copy of all the values.
+  [[nodiscard]] Eigen::MatrixXd matrix() const {
+    Eigen::MatrixXd result(rows(), columns());
+    for (Index j = 0; j < columns(); ++j) copy_column(j, result.col(j).data());
+    return result;
+  }
+
+  /// Writes `rows()` values, unchecked.
+  void copy_column(Index column, double* out) const {
+    const Values::View view = storage_->values.view();
+    const double* const source = view.data() + column * view.colStride();
+    const Index step = view.rowStride();
+    for (const int row : stored_rows_) *out++ = source[row * step];
+  }
+
+  /// The columns with a missing value in these rows, in order.
+  [[nodiscard]] Rows incomplete_columns() const {
+    Rows result;
+    for (const Index j : storage_->columns_with_gaps)
+      if (column(j).hasNaN()) result.push_back(j);
+    return result;
+  }
+
+  /// Throws if `column` has a missing value in these rows.
+  void require_complete(Index column, std::string_view user) const {
+    if (!std::binary_search(storage_->columns_with_gaps.begin(), storage_->columns_with_gaps.end(), column)) return;
+    for (const int row : stored_rows_)
+      if (std::isnan(storage_->values.view()(row, column)))
+        detail::refuse(user, ": ", detail::quote(schema_.term(schema_.term_of(column)).name), " is missing in row ",
+                       row + 1, "; impute inside the folds, as in Pipeline{MedianImpute{}, strategy}");
+  }
+
+  void require_complete(std::string_view user) const {
+    for (const Index j : storage_->columns_with_gaps) require_complete(j, user);
+  }
+
+  /// Rows may repeat and come in any order.
+  [[nodiscard]] Predictors subset(const Rows& rows) const {
+    detail::require_rows(rows, this->rows());
+    return {*this, rows};
+  }
+
+  /// The same rows, stratum and offset with other columns: what a transform returns.
+  [[nodiscard]] Predictors with_values(Values values, Schema schema) const {
+    detail::require_length("a transform's matrix", values.view().rows(), rows());
+    return Predictors(std::move(values), std::move(schema), stratum_, offset_);
+  }
+
+ private:
+  struct Storage {
+    Values values;
+    Rows columns_with_gaps;
+  };
+
+  Predictors(const Predictors& whole, const Rows& rows)
+      : storage_(whole.storage_),
+        stored_rows_(detail::take(whole.stored_rows_, rows)),
+        schema_(whole.schema_),
+        stratum_(whole.stratum_.subset(rows)),
+        offset_(detail::take(whole.offset_, rows)) {}
+
+  /// One vectorised pass, in storage order, clears the usual column: a sum of magnitudes in range has no bad term.
+  [[nodiscard]] Rows find_gaps(const Values::View& view) const {
+    using Contiguous = Eigen::Map<const Eigen::VectorXd>;
+    Eigen::VectorXd magnitude = Eigen::VectorXd::Zero(view.cols());
+    if (view.rowStride() == 1) {
+      for (Index j = 0; j < view.cols(); ++j) magnitude[j] = Contiguous(view.col(j).data(), view.rows()).lpNorm<1>();
+    } else {
+      for (Index i = 0; i < view.rows(); ++i) magnitude += view.row(i).cwiseAbs().transpose();
+    }
+    Rows gaps;
+    for (Index j = 0; j < view.cols(); ++j) {
+      if (magnitude[j] <= largest_value) continue;
+      if (std::isnan(magnitude[j])) gaps.push_back(j);
+      for (Index i = 0; i < view.rows(); ++i)
+        if (std::abs(view(i, j)) > largest_value)
+          detail::reject(detail::concat(detail::quote(schema_.column_name(j)), " in row ", i + 1), view(i, j),
+                         "be finite and at most 1e100 in size, or NaN if it is missing");
+    }
+    return gaps;
+  }
+
+  std::shared_ptr<const Storage> storage_;
+  Eigen::VectorXi stored_rows_;
+  Schema schema_;
+  Groups stratum_;
+  Eigen::VectorXd offset_;
+};
+
+}  // namespace foldwise

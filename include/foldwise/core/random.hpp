@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <foldwise/core/types.hpp>
+#include <initializer_list>
+#include <iterator>
+#include <random>
+#include <utility>
+
+namespace foldwise {
+
+/// One seed from several, by the SplitMix64 finaliser. The order of the parts matters.
+[[nodiscard]] constexpr std::uint64_t mix_seeds(std::initializer_list<std::uint64_t> parts) {
+  std::uint64_t state = 0;
+  for (const std::uint64_t part : parts) {
+    state = (state ^ part) + 0x9E3779B97F4A7C15U;
+    state = (state ^ (state >> 30U)) * 0xBF58476D1CE4E5B9U;
+    state = (state ^ (state >> 27U)) * 0x94D049BB133111EBU;
+    state ^= state >> 31U;
+  }
+  return state;
+}
+
+/// Draws that are the same everywhere. The standard fixes its engines' output, but not its shuffle or distributions.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  /// Uniform on 0, ..., count - 1, for count >= 1. Rejection leaves no bias.
+  [[nodiscard]] Index below(Index count) {
+    const auto limit = static_cast<std::uint64_t>(count);
+    const std::uint64_t mask = std::bit_ceil(limit) - 1;
+    std::uint64_t draw = engine_() & mask;
+    while (draw >= limit) draw = engine_() & mask;
+    return static_cast<Index>(draw);
+  }
+
+  /// Uniform on the open interval (0, 1).
+  [[nodiscard]] double uniform() { return (static_cast<double>(engine_() >> 12U) + 0.5) * 0x1p-52; }
+
+  /// Fisher and Yates.
+  template <class Container>
+  void shuffle(Container& items) {
+    for (Index i = std::ssize(items) - 1; i > 0; --i) std::swap(items.begin()[i], items.begin()[below(i + 1)]);
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace foldwise

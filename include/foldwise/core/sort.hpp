@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/core/types.hpp>
+#include <utility>
+#include <vector>
+
+namespace foldwise::detail {
+
+/// An integer that orders as the finite number does. Adding 0 makes -0 equal to +0.
+[[nodiscard]] inline std::uint64_t ordered_bits(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
+  return bits ^ ((0 - (bits >> 63U)) | (std::uint64_t{1} << 63U));
+}
+
+/// A stable radix sort on the upper 32 bits, in three passes of 11.
+inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
+  constexpr std::size_t passes = 3;
+  const auto digit = [](std::uint64_t item, std::size_t pass) { return (item >> (32 + 11 * pass)) & 2047U; };
+  std::array<std::array<std::uint32_t, 2048>, passes> starts{};
+  for (const std::uint64_t item : items)
+    for (std::size_t pass = 0; pass < passes; ++pass) ++starts[pass][digit(item, pass)];
+  std::vector<std::uint64_t> sorted(items.size());
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    if (starts[pass][digit(items.front(), pass)] == items.size()) continue;
+    std::uint32_t total = 0;
+    for (std::uint32_t& start : starts[pass]) total += std::exchange(start, total);
+    for (const std::uint64_t item : items) sorted[starts[pass][digit(item, pass)]++] = item;
+    items.swap(sorted);
+  }
+}
+
+/// The positions of finite `values` in increasing order; equal values keep their order. Sorting dominates the metrics,
+/// so each item is one word: 32 leading bits of the value, then its position. The few items whose values differ only
+/// past those bits are put right afterwards.
+[[nodiscard]] inline Eigen::VectorXi stable_order(VectorView values) {
+  const Index n = values.size();
+  Eigen::VectorXi order(n);
+  if (n == 0) return order;
+  const std::uint64_t lowest = ordered_bits(values.minCoeff());
+  const int spare_bits = std::countl_zero((ordered_bits(values.maxCoeff()) - lowest) | 1U);
+  auto items = filled<std::uint64_t>(n);
+  for (Index i = 0; i < n; ++i)
+    at(items, i) = ((ordered_bits(values[i]) - lowest) << spare_bits >> 32U << 32U) | static_cast<std::uint64_t>(i);
+  if (n < 512) {
+    std::sort(items.begin(), items.end());
+  } else {
+    sort_by_upper_half(items);
+  }
+  const auto by_value = [&](int a, int b) { return values[a] < values[b]; };
+  for (Index first = 0, end = 0; first < n; first = end) {
+    for (; end < n && at(items, end) >> 32U == at(items, first) >> 32U; ++end)
+      order[end] = static_cast<int>(at(items, end) & 0xFFFFFFFFU);
+    if (end - first > 1 && !std::is_sorted(order.data() + first, order.data() + end, by_value))
+      std::stable_sort(order.data() + first, order.data() + end, by_value);
+  }
+  return order;
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "foldwise: compile without -ffast-math and -ffinite-math-only; missing values are NaN"
+#endif
+
+namespace foldwise {
+
+using Index = Eigen::Index;
+
+/// Positions in a data set, counted from 0.
+using Rows = std::vector<Index>;
+
+/// For parameters only: a view may refer to a temporary, so it is never stored.
+using VectorView = const Eigen::Ref<const Eigen::VectorXd>&;
+using MatrixView = const Eigen::Ref<const Eigen::MatrixXd>&;
+
+/// A predictor value that was not observed.
+inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+namespace detail {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// An element of a standard container, by Eigen's signed index.
+template <class Container>
+[[nodiscard]] constexpr decltype(auto) at(Container& container, Index position) {
+  return container[static_cast<std::size_t>(position)];
+}
+
+template <class T>
+[[nodiscard]] std::vector<T> filled(Index count, const T& value = T{}) {
+  return std::vector<T>(static_cast<std::size_t>(count), value);
+}
+
+/// 0, 1, ..., count - 1.
+[[nodiscard]] inline Rows sequence(Index count) {
+  Rows result = filled<Index>(count);
+  std::iota(result.begin(), result.end(), Index{0});
+  return result;
+}
+
+/// The entries of `values` at `positions`. An empty vector stands for "not given" and stays empty.
+template <class Vector, class Positions>
+[[nodiscard]] typename Vector::PlainObject take(const Vector& values, const Positions& positions) {
+  typename Vector::PlainObject result(values.size() == 0 ? 0 : static_cast<Index>(positions.size()));
+  for (Index i = 0; i < result.size(); ++i) result[i] = values[positions.data()[i]];
+  return result;
+}
+
+}  // namespace detail
+}  // namespace foldwise

@@ -1,0 +1,37 @@
+// The whole library.
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/conform.hpp>
+#include <foldwise/core/context.hpp>
+#include <foldwise/core/data_set.hpp>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/executor.hpp>
+#include <foldwise/core/random.hpp>
+#include <foldwise/metric/brier.hpp>
+#include <foldwise/metric/concordance.hpp>
+#include <foldwise/metric/on_survival.hpp>
+#include <foldwise/metric/partial_likelihood.hpp>
+#include <foldwise/metric/roc.hpp>
+#include <foldwise/metric/time_dependent.hpp>
+#include <foldwise/model/any_model.hpp>
+#include <foldwise/model/frozen_model.hpp>
+#include <foldwise/preprocess/keep_terms.hpp>
+#include <foldwise/preprocess/median_impute.hpp>
+#include <foldwise/resample/batch_folds.hpp>
+#include <foldwise/resample/given_folds.hpp>
+#include <foldwise/resample/k_fold.hpp>
+#include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/tuned.hpp>
+#include <foldwise/study/penalized_comparison.hpp>
+#include <foldwise/study/schemes.hpp>
+#include <foldwise/survival/cox.hpp>
+#include <foldwise/survival/curves.hpp>
+#include <foldwise/survival/log_rank.hpp>
+#include <foldwise/survival/penalized_cox.hpp>
+#include <foldwise/survival/proportional_hazards.hpp>
+#include <foldwise/survival/residuals.hpp>
+#include <foldwise/table/read_table.hpp>
+#include <foldwise/table/survival_data.hpp>
+#include <foldwise/validate/compare.hpp>
+#include <foldwise/validate/cross_validate.hpp>

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/survival_outcome.hpp>
+#include <foldwise/survival/risk_sweep.hpp>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+/// The log partial likelihood that held-out rows add to the training rows' (Verweij and van Houwelingen 1993), which is
+/// defined even for one held-out row. It is given per held-out row, as the gain over scores of 0: a model that knows
+/// nothing scores 0, and a fold's figure does not swing with its number of events.
+struct PartialLikelihood {
+  Ties ties = Ties::efron;
+
+  static constexpr Better better = Better::higher;
+  static constexpr Needs needs = Needs::training_scores_too;
+  [[nodiscard]] static std::string name() { return "likelihood gain"; }
+
+  [[nodiscard]] std::vector<Estimate> operator()(const SurvivalOutcome& outcome, MatrixView scores,
+                                                 Index training_rows) const {
+    detail::require_length("the score", scores.rows(), outcome.size());
+    detail::require_position("the number of training rows", training_rows, outcome.size());
+    detail::RiskSweep all(detail::RiskSets(outcome, ties));
+    detail::RiskSweep training(detail::RiskSets(outcome.subset(detail::sequence(training_rows)), ties));
+    const auto added = [&](VectorView eta) {
+      return all.log_likelihood(detail::take(eta, all.sets.order)) -
+             training.log_likelihood(detail::take(eta, training.sets.order));
+    };
+    const double null = added(Eigen::VectorXd::Zero(outcome.size()));
+    const double held_out = outcome.weight().tail(outcome.size() - training_rows).sum();
+    std::vector<Estimate> result;
+    result.reserve(static_cast<std::size_t>(scores.cols()));
+    for (Index k = 0; k < scores.cols(); ++k) result.emplace_back((added(scores.col(k)) - null) / held_out);
+    return result;
+  }
+};
+
+}  // namespace foldwise

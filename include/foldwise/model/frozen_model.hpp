@@ -1,0 +1,43 @@
+#pragma once
+
+#include <foldwise/core/predictors.hpp>
+#include <foldwise/core/schema.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/model/baseline_hazard.hpp>
+#include <foldwise/model/linear_score.hpp>
+#include <foldwise/model/steps.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace foldwise {
+
+/// Any built-in model as plain data: steps, then a linear score, then a baseline hazard. It holds nothing per row.
+struct FrozenModel {
+  std::vector<Step> steps{};
+  LinearScore score{};
+  BaselineHazard baseline{};
+
+  /// The predictors that it asks for.
+  [[nodiscard]] const Schema& schema() const {
+    if (steps.empty()) return score.schema;
+    return std::visit([](const auto& step) -> const Schema& { return step.schema; }, steps.front());
+  }
+
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& given) const {
+    Predictors x = given;
+    for (const Step& step : steps) x = std::visit([&](const auto& each) { return each.apply(x); }, step);
+    return score.predict(x);
+  }
+
+  [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const {
+    return baseline.survival(predict(x), x.stratum(), times);
+  }
+
+  /// One for each column of `score.schema`.
+  [[nodiscard]] Eigen::VectorXd coefficients() const { return score.coefficients(); }
+  [[nodiscard]] std::vector<std::string> selected() const { return score.selected(); }
+  [[nodiscard]] FrozenModel freeze() const { return *this; }
+};
+
+}  // namespace foldwise

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <foldwise/core/conform.hpp>
+#include <foldwise/core/predictors.hpp>
+#include <foldwise/core/schema.hpp>
+#include <foldwise/core/types.hpp>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+/// score = offset + sum_k slope_k (x[columns_k] - centre_k). Centring at the training means lets scores from different
+/// folds be pooled.
+struct LinearScore {
+  Schema schema = Schema();
+  Rows columns{};  ///< Those with a non-zero slope, increasing.
+  Eigen::VectorXd centre{};
+  Eigen::VectorXd slope{};
+  bool has_offset = false;
+
+  /// A row's score does not depend on the rows predicted with it: each is summed in the same order.
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& given) const {
+    const Predictors x = conform(given, schema);
+    Eigen::VectorXd scores = offset_of(x, has_offset);
+    Eigen::VectorXd column(x.rows());
+    for (Index k = 0; k < slope.size(); ++k) {
+      x.require_complete(detail::at(columns, k), "predict");
+      x.copy_column(detail::at(columns, k), column.data());
+      scores.array() += slope[k] * (column.array() - centre[k]);
+    }
+    return scores;
+  }
+
+  /// One for each column of the schema.
+  [[nodiscard]] Eigen::VectorXd coefficients() const {
+    Eigen::VectorXd result = Eigen::VectorXd::Zero(schema.columns());
+    for (Index k = 0; k < slope.size(); ++k) result[detail::at(columns, k)] = slope[k];
+    return result;
+  }
+
+  [[nodiscard]] std::vector<std::string> selected() const { return schema.sources_of(columns); }
+
+  /// The score of the given columns, less those whose slope is 0.
+  [[nodiscard]] static LinearScore sparse(const Schema& schema, const Rows& columns, VectorView centre,
+                                          VectorView slope, bool has_offset) {
+    Rows used;
+    used.reserve(columns.size());
+    for (Index k = 0; k < slope.size(); ++k)
+      if (slope[k] != 0) used.push_back(k);
+    LinearScore result{schema, used, detail::take(centre, used), detail::take(slope, used), has_offset};
+    for (Index& k : result.columns) k = detail::at(columns, k);
+    return result;
+  }
+
+  /// The offset of `x`, or zeros. It must be there if and only if it was in training.
+  [[nodiscard]] static Eigen::VectorXd offset_of(const Predictors& x, bool expected) {
+    if (x.rows() > 0 && x.has_offset() != expected)
+      detail::refuse("the model was trained with", expected ? " an" : "out an", " offset; give the new rows ",
+                     expected ? "one too" : "none");
+    return expected ? x.offset() : Eigen::VectorXd::Zero(x.rows());
+  }
+};
+
+}  // namespace foldwise

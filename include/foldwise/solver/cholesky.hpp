@@ -1,0 +1,132 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/types.hpp>
+#include <foldwise/solver/products.hpp>
+
+namespace foldwise::detail {
+
+/// The factor L of A = L L', kept up to date in O(size^2) as A gains or loses a row and column.
+class Cholesky {
+ public:
+  [[nodiscard]] Index size() const { return size_; }
+  void clear() { size_ = 0; }
+
+  void reserve(Index capacity) {
+    if (capacity <= lower_.rows()) return;
+    Eigen::MatrixXd larger(capacity, capacity);
+    larger.topLeftCorner(size_, size_) = lower_.topLeftCorner(size_, size_);
+    lower_.swap(larger);
+    inverse_diagonal_.conservativeResize(capacity);
+    work_.resize(capacity);
+  }
+
+  /// Factors the lower triangle of `a`, column by column. A pivot under its `floor` is raised to it. If `skipped` is
+  /// given, such a column is instead listed there and cut loose: its entry in every solution is 0.
+  void factor(MatrixView a, VectorView floor, Rows* skipped = nullptr) {
+    size_ = 0;
+    reserve(a.rows());
+    size_ = a.rows();
+    for (Index j = 0; j < size_; ++j) {
+      auto column = lower_.col(j).segment(j, size_ - j);
+      work_.head(j) = lower_.row(j).head(j).transpose();
+      times(lower_.block(j, 0, size_ - j, j), work_.head(j), column);
+      column = a.col(j).tail(size_ - j) - column;
+      const bool skip = skipped != nullptr && !(column[0] > floor[j]);
+      if (skip) skipped->push_back(j);
+      column[0] = std::max(floor[j], column[0]);
+      inverse_diagonal_[j] = skip ? 0 : 1 / std::sqrt(column[0]);
+      column *= inverse_diagonal_[j];
+    }
+  }
+
+  /// Extends A by the entries `cross` and `diagonal`. Returns the pivot: the part of `diagonal` that the earlier
+  /// columns leave unexplained, raised to `floor` if it is less.
+  double append(VectorView cross, double diagonal, double floor) {
+    if (size_ == lower_.rows()) reserve(size_ + size_ / 2 + 9);
+    auto row = work_.head(size_);
+    row = cross;
+    solve_lower(row);
+    const double pivot = std::max(floor, diagonal - row.squaredNorm());
+    lower_.row(size_).head(size_) = row.transpose();
+    lower_(size_, size_) = std::sqrt(pivot);
+    inverse_diagonal_[size_] = 1 / lower_(size_, size_);
+    ++size_;
+    return pivot;
+  }
+
+  /// Deletes row and column k of A. Givens rotations fold the lost column into the block below it.
+  void remove(Index k) {
+    --size_;
+    work_.segment(k, size_ - k) = lower_.col(k).segment(k + 1, size_ - k);
+    double* const lost = work_.data();
+    for (Index j = 0; j < k; ++j) std::copy_n(&lower_(k, j) + 1, size_ - k, &lower_(k, j));
+    for (Index j = k; j < size_; ++j) {
+      const double* const from = lower_.col(j + 1).data() + 1;
+      double* const to = lower_.col(j).data();
+      inverse_diagonal_[j] = 1 / std::sqrt(from[j] * from[j] + lost[j] * lost[j]);
+      const double cosine = from[j] * inverse_diagonal_[j];
+      const double sine = lost[j] * inverse_diagonal_[j];
+      for (Index i = j; i < size_; ++i) {
+        to[i] = cosine * from[i] + sine * lost[i];
+        lost[i] = cosine * lost[i] - sine * from[i];
+      }
+    }
+  }
+
+  /// v <- inverse(A) v.
+  void solve(VectorRef v) const {
+    solve_lower(v);
+    solve_upper(v);
+  }
+
+  /// v <- inverse(L) v. Small triangles go by scalars, and what lies below each by one product.
+  void solve_lower(VectorRef v) const {
+    for (Index first = 0; first < size_; first += panel) {
+      const Index end = std::min(size_, first + panel);
+      for (Index j = first; j < end; ++j) {
+        double sum = v[j];
+        for (Index i = first; i < j; ++i) sum -= lower_(j, i) * v[i];
+        v[j] = sum * inverse_diagonal_[j];
+      }
+      if (end == size_) return;
+      v.tail(size_ - end).noalias() -= lower_.block(end, first, size_ - end, panel) * v.segment(first, panel);
+    }
+  }
+
+  /// v <- inverse(L') v.
+  void solve_upper(VectorRef v) const {
+    for (Index first = (size_ - 1) / panel * panel; first >= 0; first -= panel) {
+      const Index end = std::min(size_, first + panel);
+      if (end < size_)
+        v.segment(first, panel).noalias() -=
+            lower_.block(end, first, size_ - end, panel).transpose() * v.tail(size_ - end);
+      for (Index j = end - 1; j >= first; --j) {
+        double sum = v[j];
+        for (Index i = end - 1; i > j; --i) sum -= lower_(i, j) * v[i];
+        v[j] = sum * inverse_diagonal_[j];
+      }
+    }
+  }
+
+  [[nodiscard]] Eigen::MatrixXd inverse() const {
+    Eigen::MatrixXd result = Eigen::MatrixXd::Identity(size_, size_);
+    for (Index j = 0; j < size_; ++j) solve(result.col(j));
+    return result;
+  }
+
+  /// L, with zeros above the diagonal.
+  [[nodiscard]] Eigen::MatrixXd matrix() const {
+    return lower_.topLeftCorner(size_, size_).triangularView<Eigen::Lower>();
+  }
+
+ private:
+  static constexpr Index panel = 16;
+
+  Eigen::MatrixXd lower_;
+  Eigen::VectorXd inverse_diagonal_, work_;
+  Index size_ = 0;
+};
+
+}  // namespace foldwise::detail

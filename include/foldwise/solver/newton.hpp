@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cmath>
+#include <foldwise/core/types.hpp>
+#include <foldwise/solver/cholesky.hpp>
+#include <foldwise/solver/loss.hpp>
+#include <foldwise/solver/products.hpp>
+#include <utility>
+
+namespace foldwise::detail {
+
+struct NewtonResult {
+  Eigen::VectorXd beta;
+  Cholesky hessian;  ///< At the solution. Aliased columns are cut loose.
+  Rows aliased;      ///< Constant, or a combination of earlier columns. Their coefficients are 0.
+  Rows infinite;     ///< The loss falls for ever along these.
+  double value = 0;
+  double value_at_zero = 0;
+  double decrement_at_zero = 0;  ///< g' inverse(H) g: the score test.
+  int iterations = 0;
+  bool converged = false;
+};
+
+/// Minimises loss(Z b) by Newton steps with step halving, for standardized columns. The loss is left at the solution.
+template <Loss L>
+class Newton {
+ public:
+  Newton(L& loss, MatrixView z, double total_weight)
+      : loss_(loss),
+        z_(z),
+        total_weight_(total_weight),
+        eta_(Eigen::VectorXd::Zero(z.rows())),
+        gradient_(z.cols()),
+        step_(z.cols()),
+        floor_(z.cols()),
+        hessian_(z.cols(), z.cols()) {}
+
+  [[nodiscard]] NewtonResult solve(int most_iterations) && {
+    result_.beta.setZero(z_.cols());
+    result_.value = result_.value_at_zero = loss_.evaluate(eta_);
+    transpose_times(z_, loss_.residual(), gradient_);
+    refresh(&result_.aliased);
+    double size = find_step();
+    result_.decrement_at_zero = gradient_.dot(step_);
+    while (size > tolerance && result_.iterations < most_iterations && advance()) {
+      ++result_.iterations;
+      const double previous = size;
+      // Near the solution the last Hessian gains as many digits as are needed. The final one is always exact.
+      size = find_step();
+      if (size > tolerance && size < 1e-4 && size < 0.01 * previous) continue;
+      refresh(nullptr);
+      size = find_step();
+      if (diverges()) break;
+    }
+    result_.converged = size <= tolerance || !result_.infinite.empty();
+    return std::move(result_);
+  }
+
+ private:
+  static constexpr double tolerance = 1e-9;
+
+  /// Aliasing is decided once, at b = 0. Later a tiny pivot means divergence, and the column must keep moving.
+  void refresh(Rows* aliased) {
+    loss_.linearize();
+    loss_.hessian(z_, hessian_);
+    if (aliased != nullptr) {
+      floor_.array() = 1e-11 * hessian_.diagonal().array() + 1e-20 * total_weight_;
+    } else {
+      floor_.array() = 1e-15 * hessian_.diagonal().array() + 1e-100;
+      for (const Index j : result_.aliased) {
+        hessian_.row(j).setZero();
+        hessian_.col(j).setZero();
+        floor_[j] = 1;
+      }
+    }
+    result_.hessian.factor(hessian_, floor_, aliased);
+  }
+
+  /// Returns the step's largest entry, relative to the coefficient where that exceeds 1.
+  double find_step() {
+    for (const Index j : result_.aliased) gradient_[j] = 0;
+    step_ = gradient_;
+    result_.hessian.solve(step_);
+    return step_.size() == 0 ? 0 : (step_.array().abs() / result_.beta.array().abs().max(1.0)).maxCoeff();
+  }
+
+  bool advance() {
+    for (int halvings = 0; halvings < 60; ++halvings, step_ /= 2) {
+      trial_ = result_.beta + step_;
+      times(z_, trial_, eta_);
+      const double value = loss_.evaluate(eta_);
+      if (!no_worse(value, result_.value, total_weight_)) continue;
+      result_.value = value;
+      result_.beta.swap(trial_);
+      transpose_times(z_, loss_.residual(), gradient_);
+      return true;
+    }
+    times(z_, result_.beta, eta_);
+    loss_.evaluate(eta_);
+    return false;
+  }
+
+  /// Along a monotone direction each step gains 1/e of what the last did, yet stays as long. At a finite optimum the
+  /// step shrinks with the gain.
+  bool diverges() {
+    if (!(gradient_.dot(step_) < 1e-9 * total_weight_ / static_cast<double>(z_.rows()))) return false;
+    for (Index j = 0; j < step_.size(); ++j)
+      if (std::abs(step_[j]) > 1e-3 * (1 + std::abs(result_.beta[j]))) result_.infinite.push_back(j);
+    return !result_.infinite.empty();
+  }
+
+  L& loss_;
+  MatrixView z_;
+  double total_weight_;
+  Eigen::VectorXd eta_, gradient_, step_, trial_, floor_;
+  Eigen::MatrixXd hessian_;
+  NewtonResult result_;
+};
+
+template <Loss L>
+[[nodiscard]] NewtonResult newton(L& loss, MatrixView z, double total_weight, int most_iterations) {
+  return Newton<L>(loss, z, total_weight).solve(most_iterations);
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/types.hpp>
+#include <foldwise/solver/loss.hpp>
+#include <foldwise/solver/path_history.hpp>
+#include <foldwise/solver/products.hpp>
+#include <foldwise/solver/quadratic_model.hpp>
+#include <optional>
+
+namespace foldwise::detail {
+
+/// The largest miss of the optimality conditions of  loss + sum_j (l1_j |b_j| + l2_j b_j^2 / 2).
+[[nodiscard]] inline double kkt_miss(VectorView beta, VectorView downhill, VectorView l1, VectorView l2) {
+  double worst = 0;
+  for (Index j = 0; j < beta.size(); ++j) {
+    const double pull = downhill[j] - l2[j] * beta[j];
+    const double miss = beta[j] == 0 ? std::abs(pull) - l1[j] : std::abs(pull - std::copysign(l1[j], beta[j]));
+    worst = std::max(worst, std::isnan(miss) ? infinity : miss);
+  }
+  return worst;
+}
+
+/// Minimises  loss(Z b) + sum_j (l1_j |b_j| + l2_j b_j^2 / 2)  over a working set of columns Z, starting each problem
+/// from the last one's solution. Between calls the loss stands at the present coefficients.
+template <Loss L>
+class ProximalNewton {
+ public:
+  ProximalNewton(L& loss, Index rows, Index most_columns, double total_weight)
+      : loss_(loss),
+        most_columns_(most_columns),
+        total_weight_(total_weight),
+        z_(rows, 0),
+        eta_(Eigen::VectorXd::Zero(rows)),
+        trial_eta_(rows),
+        value_(loss.evaluate(eta_)),
+        model_(most_columns, total_weight),
+        history_(rows) {}
+
+  [[nodiscard]] Index size() const { return beta_.size(); }
+  [[nodiscard]] const Eigen::VectorXd& beta() const { return beta_; }
+  [[nodiscard]] const Eigen::VectorXd& downhill() const { return downhill_; }
+  [[nodiscard]] bool recently_active(Index column) const { return beta_[column] != 0 || history_.was_active(column); }
+
+  /// `load(k, out)` writes the k-th new column. Its coefficient starts at 0.
+  template <class Load>
+  void add_columns(Index count, const Load& load) {
+    const Index first = size();
+    reserve_columns(z_, z_.rows(), first, first + count, most_columns_);
+    for (Index k = 0; k < count; ++k) load(k, z_.col(first + k));
+    beta_.conservativeResizeLike(Eigen::VectorXd::Zero(first + count));
+    downhill_.conservativeResize(first + count);
+    transpose_times(z_.middleCols(first, count), loss_.residual(), downhill_.tail(count));
+    history_.add_columns(z_.middleCols(first, count));
+  }
+
+  /// `kept` is increasing, and holds every column with a non-zero coefficient.
+  void keep_columns(const Rows& kept) {
+    for (Index k = 0; k < std::ssize(kept); ++k) z_.col(k) = z_.col(at(kept, k));
+    beta_ = take(beta_, kept);
+    downhill_ = take(downhill_, kept);
+    history_.keep_columns(kept);
+    stale_ = true;
+  }
+
+  /// Marks the present solution as the one at `position` on a path.
+  void record(double position) { history_.record(position, beta_, downhill_, loss_.residual()); }
+
+  /// Iterates until the conditions are missed by `tolerance` at most, or rounding stops the progress. Returns the miss.
+  /// With a `position`, the first step is a prediction from the recorded solutions.
+  double solve(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double tolerance, std::optional<double> position) {
+    double miss = kkt_miss(beta_, downhill_, l1, l2);
+    for (int iteration = 0, idle = 0; miss > tolerance && iteration < 300 && idle < 3; ++iteration) {
+      const bool exact = std::exchange(stale_, false);
+      if (exact) {
+        model_.refresh(loss_);
+        extra_iterations_ = 0;
+      }
+      anchor_ = beta_;
+      anchor_downhill_ = downhill_;
+      const bool predicted = iteration == 0 && position && history_.can_predict();
+      if (predicted) history_.predict(*position, anchor_, anchor_downhill_);
+      trial_ = beta_;
+      model_.minimise(loss_, columns(), anchor_, anchor_downhill_, l1, l2, 0.1 * tolerance, trial_);
+
+      const double before = value_ + penalty(beta_, l1, l2);
+      const bool full_step = advance(l1, l2, before, exact && !predicted ? 40 : 0);
+      const double previous = std::exchange(miss, kkt_miss(beta_, downhill_, l1, l2));
+      const bool slow = !full_step || miss > 0.5 * previous;
+      if (exact && slow && no_worse(before, value_ + penalty(beta_, l1, l2), total_weight_)) ++idle;
+      // Renew the Hessian once the iterations lost to its age have cost as much as renewing it.
+      if (iteration >= 2) ++extra_iterations_;
+      stale_ = (slow && !predicted) || extra_iterations_ > 2 + size() / 10;
+    }
+    return miss;
+  }
+
+ private:
+  [[nodiscard]] auto columns() const { return z_.leftCols(size()); }
+
+  static double penalty(const Eigen::VectorXd& beta, const Eigen::VectorXd& l1, const Eigen::VectorXd& l2) {
+    return (beta.array().abs() * (l1.array() + 0.5 * l2.array() * beta.array().abs())).sum();
+  }
+
+  /// Moves to the trial point, or part of the way, or not at all. Returns whether it went all the way.
+  bool advance(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double objective, int most_halvings) {
+    times(columns(), trial_, trial_eta_);
+    for (int halvings = 0; halvings <= most_halvings; ++halvings) {
+      const double value = loss_.evaluate(trial_eta_);
+      if (no_worse(value + penalty(trial_, l1, l2), objective, total_weight_)) {
+        value_ = value;
+        beta_.swap(trial_);
+        eta_.swap(trial_eta_);
+        transpose_times(columns(), loss_.residual(), downhill_);
+        return halvings == 0;
+      }
+      trial_ = (trial_ + beta_) / 2;
+      trial_eta_ = (trial_eta_ + eta_) / 2;
+    }
+    loss_.evaluate(eta_);
+    return false;
+  }
+
+  L& loss_;
+  Index most_columns_;
+  double total_weight_;
+  Eigen::MatrixXd z_;
+  Eigen::VectorXd beta_, downhill_, anchor_, anchor_downhill_, trial_, eta_, trial_eta_;
+  double value_;
+  QuadraticModel<L> model_;
+  PathHistory history_;
+  bool stale_ = true;
+  Index extra_iterations_ = 0;
+};
+
+}  // namespace foldwise::detail

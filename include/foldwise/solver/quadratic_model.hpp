@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/types.hpp>
+#include <foldwise/solver/active_set.hpp>
+#include <foldwise/solver/dual_newton.hpp>
+#include <foldwise/solver/loss.hpp>
+#include <foldwise/solver/products.hpp>
+
+namespace foldwise::detail {
+
+/// Makes room for `columns` columns, keeping the first `used`.
+inline void reserve_columns(Eigen::MatrixXd& matrix, Index rows, Index used, Index columns, Index most) {
+  if (columns <= matrix.cols() && rows == matrix.rows()) return;
+  // Room for as many columns as rows is only address space until it is written.
+  Eigen::MatrixXd larger(rows, std::min(most, std::max(2 * columns, std::min<Index>(rows, 1024))));
+  if (used > 0) larger.leftCols(used) = matrix.leftCols(used);
+  matrix.swap(larger);
+}
+
+/// The penalized second-order model of a loss on the working columns. Its Hessian is exact for the point of the last
+/// `refresh`, and is reused at other points: it sets the pace of convergence, never the solution.
+template <Loss L>
+class QuadraticModel {
+ public:
+  QuadraticModel(Index most_columns, double total_weight) : most_columns_(most_columns), total_weight_(total_weight) {}
+
+  /// Takes the Hessian where the loss now stands.
+  void refresh(L& loss) {
+    loss.linearize();
+    rooted_ = 0;
+    crossed_ = 0;
+    solver_.forget();
+    dual_solver_.forget();
+  }
+
+  /// Moves `x` to the minimum of the model whose loss has the gradient -`downhill` at `anchor`.
+  void minimise(L& loss, MatrixView z, const Eigen::VectorXd& anchor, const Eigen::VectorXd& downhill,
+                const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double slack, Eigen::VectorXd& x) {
+    const Index size = z.cols();
+    if (size > loss.root_rows() && (x.array() != 0 && l2.array() > 0).count() > loss.root_rows()) {
+      extend_root(loss, z);
+      dual_solver_.minimise(root_.leftCols(size), anchor, downhill, l1, l2, x);
+      return;
+    }
+    extend_gram(loss, z);
+    auto h = gram_.topLeftCorner(size, size);
+    // A little damping makes H definite when columns are collinear or outnumber the rows.
+    work_.array() = (1 + 1e-10) * diagonal_.array() + 1e-15 * total_weight_ + l2.array();
+    if (!(work_.head(damped_) == h.diagonal().head(damped_))) solver_.forget();
+    h.diagonal() = work_;
+    damped_ = size;
+    work_ = anchor - x;
+    slope_.setZero(size);
+    if (!work_.isZero(0)) times(h, work_, slope_);
+    slope_ += downhill - l2.cwiseProduct(anchor);
+    solver_.minimise(h, l1, slack, x, slope_);
+  }
+
+ private:
+  void extend_root(L& loss, MatrixView z) {
+    reserve_columns(root_, loss.root_rows(), rooted_, z.cols(), most_columns_);
+    loss.root(z.rightCols(z.cols() - rooted_), root_.middleCols(rooted_, z.cols() - rooted_));
+    rooted_ = z.cols();
+  }
+
+  void extend_gram(L& loss, MatrixView z) {
+    const Index size = z.cols();
+    const Index added = size - crossed_;
+    if (added == 0) return;
+    if (size > gram_.rows()) {
+      const Index room = std::min(most_columns_, size + size / 2 + 32);
+      gram_.conservativeResize(room, room);
+    }
+    if (crossed_ == 0 && size == most_columns_) {  // no column can follow, so the root need not be kept
+      loss.hessian(z, gram_);
+      mirror(gram_);
+    } else {
+      extend_root(loss, z);
+      const auto fresh = root_.middleCols(crossed_, added);
+      auto corner = gram_.block(crossed_, crossed_, added, added);
+      corner.setZero();
+      add_gram(fresh, corner);
+      mirror(corner);
+      cross_product(root_.leftCols(crossed_), fresh, gram_.block(0, crossed_, crossed_, added));
+      gram_.block(crossed_, 0, added, crossed_) = gram_.block(0, crossed_, crossed_, added).transpose();
+    }
+    diagonal_.conservativeResize(size);
+    diagonal_.tail(added) = gram_.diagonal().segment(crossed_, added);
+    damped_ = crossed_;
+    crossed_ = size;
+  }
+
+  Index most_columns_;
+  double total_weight_;
+  Eigen::MatrixXd root_, gram_;
+  Index rooted_ = 0, crossed_ = 0, damped_ = 0;  ///< How many columns have a root, Gram entries, a damped diagonal.
+  Eigen::VectorXd diagonal_, work_, slope_;
+  ActiveSet solver_;
+  DualNewton dual_solver_;
+};
+
+}  // namespace foldwise::detail

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/model/frozen_model.hpp>
+#include <foldwise/preprocess/keep_terms.hpp>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// A fitted transform, then a model. It offers whatever the model offers.
+template <class FittedStep, class M>
+struct PipelineModel {
+  FittedStep step;
+  M model;
+
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return model.predict(step.apply(x)); }
+  [[nodiscard]] FitStatus status() const { return status_of(model); }
+
+  [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const
+    requires HasSurvival<M>
+  {
+    return model.survival(step.apply(x), times);
+  }
+
+  [[nodiscard]] std::vector<std::string> selected() const
+    requires HasSelected<M>
+  {
+    return model.selected();
+  }
+
+  /// For the columns that the transform gives.
+  [[nodiscard]] Eigen::VectorXd coefficients() const
+    requires HasCoefficients<M>
+  {
+    return model.coefficients();
+  }
+
+  [[nodiscard]] auto ties() const
+    requires requires(const M& inner) { inner.ties(); }
+  {
+    return model.ties();
+  }
+
+  [[nodiscard]] FrozenModel freeze() const
+    requires HasFreeze<M> && std::convertible_to<FittedStep, Step>
+  {
+    FrozenModel frozen = model.freeze();
+    frozen.steps.insert(frozen.steps.begin(), step);
+    return frozen;
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const PipelineModel& pipeline)
+    requires requires(std::ostream& stream, const M& inner) { stream << inner; }
+  {
+    return out << pipeline.model;
+  }
+};
+
+template <class FittedStep, class P>
+struct PipelinePath {
+  FittedStep step;
+  P path;
+
+  [[nodiscard]] Eigen::MatrixXd predict(const Predictors& x) const { return path.predict(step.apply(x)); }
+  [[nodiscard]] auto at(Index k) const { return PipelineModel<FittedStep, decltype(path.at(k))>{step, path.at(k)}; }
+
+  [[nodiscard]] FitStatus status(Index k) const
+    requires requires(const P& inner) { inner.status(k); }
+  {
+    return path.status(k);
+  }
+};
+
+template <class T, class... Rest>
+class Pipeline;
+
+namespace detail {
+
+template <class First, class... Rest>
+struct PipelineTail {
+  using Type = Pipeline<First, Rest...>;
+};
+
+template <class Last>
+struct PipelineTail<Last> {
+  using Type = Last;
+};
+
+/// The memo's key for "fit this transform and apply it".
+template <class T>
+struct Transformed {
+  T transform;
+  bool operator==(const Transformed&) const = default;
+};
+
+}  // namespace detail
+
+/// Transforms, then a strategy: all learned from the training rows alone. It can be tuned if its strategy can.
+template <class T, class... Rest>
+class Pipeline {
+  static_assert(sizeof...(Rest) > 0, "foldwise: a Pipeline takes one or more transforms, then a strategy");
+  using Tail = typename detail::PipelineTail<Rest...>::Type;
+
+ public:
+  explicit Pipeline(T transform, Rest... rest) : transform_(std::move(transform)), tail_(std::move(rest)...) {}
+
+  template <class Data>
+  [[nodiscard]] auto fit(const Data& train) const {
+    if constexpr (check_transform<T, Data>() && check_model_strategy<Tail, Data>()) {
+      auto [step, data] = transformed(train);
+      return PipelineModel<Fitted<T, Data>, Fitted<Tail, Data>>{std::move(step), tail_.fit(data)};
+    }
+  }
+
+  template <class Data>
+    requires HasGrid<Tail, Data>
+  [[nodiscard]] Eigen::VectorXd grid(const Data& train) const {
+    return tail_.grid(transformed(train).second);
+  }
+
+  template <class Data>
+    requires HasFitPath<Tail, Data>
+  [[nodiscard]] auto fit_path(const Data& train, const Eigen::VectorXd& grid) const {
+    auto [step, data] = transformed(train);
+    return PipelinePath<Fitted<T, Data>, decltype(tail_.fit_path(data, grid))>{std::move(step),
+                                                                               tail_.fit_path(data, grid)};
+  }
+
+  template <class Data>
+    requires HasGrid<Tail, Data>
+  [[nodiscard]] auto fit_path(const Data& train) const {
+    return fit_path(train, grid(train));
+  }
+
+ private:
+  /// Pipelines in one fold share the work of transforms that compare equal.
+  template <class Data>
+  [[nodiscard]] std::pair<Fitted<T, Data>, Data> transformed(const Data& train) const {
+    const auto compute = [&] {
+      auto step = transform_.fit(train);
+      Data data = train.with_predictors(step.apply(train.predictors()));
+      return std::pair{std::move(step), std::move(data)};
+    };
+    if constexpr (std::equality_comparable<T> && std::copy_constructible<Fitted<T, Data>>) {
+      return train.memoized(detail::Transformed<T>{transform_}, compute);
+    } else {
+      return compute();
+    }
+  }
+
+  T transform_;
+  Tail tail_;
+};
+
+/// A strategy on the named terms alone. With none, `Cox` is the null model.
+template <class S>
+struct OnColumns : Pipeline<KeepTerms, S> {
+  OnColumns(std::vector<std::string> terms, S strategy)
+      : Pipeline<KeepTerms, S>(KeepTerms{std::move(terms)}, std::move(strategy)) {}
+};
+
+}  // namespace foldwise

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/metric/partial_likelihood.hpp>
+#include <foldwise/resample/k_fold.hpp>
+#include <foldwise/strategy/tuning_curve.hpp>
+#include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/validate/validation.hpp>
+#include <ostream>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// The chosen model, fitted to all the training rows, with the curve that chose it.
+template <class M>
+class TunedModel : public M {
+ public:
+  TunedModel(M model, TuningCurve curve) : M(std::move(model)), curve_(std::move(curve)) {}
+
+  [[nodiscard]] const TuningCurve& tuning() const { return curve_; }
+
+  friend std::ostream& operator<<(std::ostream& out, const TunedModel& model) {
+    if constexpr (requires(const M& base) { out << base; }) out << static_cast<const M&>(model);
+    return out << model.curve_.summary();
+  }
+
+ private:
+  TuningCurve curve_;
+};
+
+/// Stands for the outcome's usual tuning metric: for survival, `PartialLikelihood`.
+struct UsualMetric {};
+
+namespace detail {
+
+/// The metric at each of the `size` points of a fold's path.
+template <class Measure, class P, class Data>
+[[nodiscard]] std::vector<Estimate> judge_path(const Measure& metric, const P& path, Index size, const Data& data,
+                                               const Split& split) {
+  const Rows rows = Measure::needs == Needs::training_scores_too ? training_then_test(split, data.rows()) : split.test;
+  const Predictors x = data.predictors().subset(rows);
+  const auto outcome = data.outcome().subset(rows);
+  std::vector<Estimate> figures;
+  if constexpr (Measure::needs == Needs::survival) {
+    for (Index k = 0; k < size; ++k)
+      figures.push_back(metric(outcome, checked_survival(path.at(k), x, metric.times())));
+  } else {
+    const Eigen::MatrixXd scores = path.predict(x);
+    require_scores(scores.rows(), x.rows());
+    if (scores.cols() != size)
+      refuse("a path's predict() gave ", counted(scores.cols(), "column"), " for a grid of ", size);
+    if (!scores.allFinite()) throw Error("a held-out score is not finite");
+    if constexpr (Measure::needs == Needs::score) {
+      for (Index k = 0; k < size; ++k) figures.push_back(metric(outcome, Eigen::VectorXd(scores.col(k))));
+    } else {
+      figures = metric(outcome, scores, x.rows() - std::ssize(split.test));
+    }
+  }
+  if constexpr (requires { path.status(Index{}); })
+    for (Index k = 0; k < size; ++k)
+      if (!usable(path.status(k))) at(figures, k) = Estimate::undefined(std::string(describe(path.status(k))));
+  return figures;
+}
+
+}  // namespace detail
+
+/// Chooses a point on a strategy's path by resampling its training rows, all folds on one grid. It is itself a
+/// strategy, so cross-validating it nests the tuning.
+template <class S, class R = StratifiedKFold, class Measure = UsualMetric>
+struct Tuned {
+  S strategy{};
+  R resampler{};
+  Measure metric{};
+  TuningRule rule = TuningRule::minimum;
+
+  template <class Data>
+  [[nodiscard]] auto fit(const Data& train) const {
+    if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
+      TuningCurve curve = tune(train, measure());
+      auto model = strategy.fit_path(train, Eigen::VectorXd(curve.grid.segment(curve.chosen, 1))).at(0);
+      return TunedModel<decltype(model)>(std::move(model), std::move(curve));
+    }
+  }
+
+ private:
+  [[nodiscard]] auto measure() const {
+    if constexpr (!std::same_as<Measure, UsualMetric>) {
+      return metric;
+    } else if constexpr (requires { strategy.ties; }) {
+      return PartialLikelihood{strategy.ties};
+    } else {
+      return PartialLikelihood{};
+    }
+  }
+
+  template <class Data, class Resolved>
+  [[nodiscard]] TuningCurve tune(const Data& data, const Resolved& resolved) const {
+    TuningCurve curve{.metric = name_of(resolved, "figure"), .grid = strategy.grid(data)};
+    if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
+    if constexpr (check_metric<Resolved, typename Data::Outcome,
+                               decltype(strategy.fit_path(data, curve.grid).at(0))>()) {
+      const std::vector<Split> splits = detail::checked_splits(data, resampler);
+      std::vector<detail::FoldCurve> folds(splits.size());
+      detail::for_each_fold(data, splits, [&](std::size_t s, const Data& train) {
+        folds[s] = {{}, detail::take(data.weight(), splits[s].test).sum(), splits[s].repeat};
+        const auto failure = detail::failure_of([&] {
+          folds[s].figures =
+              detail::judge_path(resolved, strategy.fit_path(train, curve.grid), curve.grid.size(), data, splits[s]);
+        });
+        if (failure) folds[s].figures = {Estimate::undefined(*failure)};
+      });
+      detail::summarise_folds(folds, curve);
+      detail::choose(curve, Resolved::better, rule);
+    }
+    return curve;
+  }
+};
+
+}  // namespace foldwise

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/estimate.hpp>
+#include <foldwise/core/text_table.hpp>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+enum class TuningRule : std::uint8_t {
+  minimum,             ///< The least held-out loss: the best figure.
+  one_standard_error,  ///< The simplest model within one standard error of the best.
+};
+
+/// The held-out figure along a grid. It served to choose, so its best value is optimistic: for a figure to report,
+/// cross-validate the tuned strategy.
+struct TuningCurve {
+  std::string metric{};
+  Eigen::VectorXd grid{};
+  /// The mean over folds, weighted by their size. NaN where some fold's fit did not converge: such a point is not
+  /// chosen.
+  Eigen::VectorXd mean{};
+  Eigen::VectorXd standard_error{};
+  Index best = 0;
+  Index chosen = 0;
+  Index folds = 0;
+  Index unused_folds = 0;  ///< Those that failed, or where the metric is undefined.
+  std::string first_reason{};
+
+  friend std::ostream& operator<<(std::ostream& out, const TuningCurve& curve) {
+    using detail::significant;
+    detail::TextTable table({"grid", curve.metric, "s.e."}, 0);
+    for (Index k = 0; k < curve.grid.size(); ++k)
+      table.add({significant(curve.grid[k]), significant(curve.mean[k]), significant(curve.standard_error[k], 2)},
+                detail::concat(k == curve.best ? "best " : "", k == curve.chosen ? "chosen" : ""));
+    return out << table << curve.summary();
+  }
+
+  [[nodiscard]] std::string summary() const {
+    std::string text = detail::concat("Tuned on ", metric, ": point ", chosen + 1, " of ", grid.size(), " chosen");
+    if (chosen > 0 && chosen + 1 == grid.size()) text += ", the last, so a longer grid may do better";
+    if (unused_folds > 0) text += detail::concat("; ", unused_folds, " of ", folds, " folds unused: ", first_reason);
+    return text + ".\n";
+  }
+};
+
+namespace detail {
+
+/// One fold's figures along the grid.
+struct FoldCurve {
+  std::vector<Estimate> figures;
+  double weight = 0;
+  int repeat = 0;
+
+  [[nodiscard]] bool used() const {
+    return std::any_of(figures.begin(), figures.end(), [](const Estimate& figure) { return figure.has_value(); });
+  }
+};
+
+/// Repeats reuse the same rows, so the standard error is that of one repeat's folds.
+inline void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& curve) {
+  const Index size = curve.grid.size();
+  Eigen::ArrayXXd figures(size, std::ssize(folds));
+  Eigen::ArrayXd weights(std::ssize(folds));
+  std::vector<int> repeats;
+  Index used = 0;
+  for (const FoldCurve& fold : folds) {
+    if (!fold.used()) {
+      if (curve.unused_folds++ == 0) curve.first_reason = fold.figures.front().reason();
+      continue;
+    }
+    for (Index k = 0; k < size; ++k) figures(k, used) = at(fold.figures, k).value_or(missing);
+    weights[used++] = fold.weight;
+    if (std::find(repeats.begin(), repeats.end(), fold.repeat) == repeats.end()) repeats.push_back(fold.repeat);
+  }
+  curve.folds = std::ssize(folds);
+  if (used == 0) throw Error("no inner fold could be used for tuning: " + curve.first_reason);
+  weights.head(used) /= weights.head(used).sum();
+  curve.mean.setZero(size);
+  Eigen::ArrayXd variance = Eigen::ArrayXd::Zero(size);
+  for (Index f = 0; f < used; ++f) curve.mean.array() += weights[f] * figures.col(f);
+  for (Index f = 0; f < used; ++f) variance += weights[f] * (figures.col(f) - curve.mean.array()).square();
+  const double folds_a_repeat = static_cast<double>(used) / static_cast<double>(repeats.size());
+  curve.standard_error = (variance / std::max(1.0, folds_a_repeat - 1)).sqrt();
+}
+
+/// Of equal figures, the simplest model wins.
+inline void choose(TuningCurve& curve, Better better, TuningRule rule) {
+  const auto merit = [&](Index k) {
+    if (std::isnan(curve.mean[k])) return -infinity;
+    return better == Better::higher ? curve.mean[k] : -curve.mean[k];
+  };
+  for (Index k = 0; k < curve.grid.size(); ++k)
+    if (merit(k) > merit(curve.best)) curve.best = k;
+  if (merit(curve.best) == -infinity) throw Error("no point of the grid has a figure in every inner fold");
+  const double allowance = rule == TuningRule::one_standard_error ? curve.standard_error[curve.best] : 0;
+  while (merit(curve.chosen) < merit(curve.best) - allowance) ++curve.chosen;
+}
+
+}  // namespace detail
+}  // namespace foldwise

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <foldwise/core/data_set.hpp>
+#include <foldwise/core/error.hpp>
+#include <foldwise/solver/newton.hpp>
+#include <foldwise/survival/cox_model.hpp>
+#include <foldwise/survival/cox_problem.hpp>
+#include <utility>
+
+namespace foldwise {
+namespace detail {
+
+/// Fits the given columns without a penalty, and leaves the loss at the solution.
+[[nodiscard]] inline NewtonResult fit_unpenalized(CoxProblem& problem, const Rows& columns, int most_iterations) {
+  if (std::ssize(columns) >= problem.columns.rows())
+    throw Error(concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
+                       counted(problem.columns.rows(), "row")));
+  return newton(problem.loss, problem.columns.load(columns), problem.columns.total_weight(), most_iterations);
+}
+
+[[nodiscard]] inline FitReport report_of(const NewtonResult& fit, const Rows& columns, Index events) {
+  FitReport report;
+  for (const Index k : fit.aliased) report.aliased.push_back(at(columns, k));
+  for (const Index k : fit.infinite) report.infinite.push_back(at(columns, k));
+  if (!fit.infinite.empty()) report.status = FitStatus::infinite_coefficient;
+  if (!fit.converged) report.status = FitStatus::not_converged;
+  if (std::ssize(columns) - std::ssize(fit.aliased) > events) report.status = FitStatus::not_estimable;
+  return report;
+}
+
+}  // namespace detail
+
+/// Cox's proportional-hazards model on all predictors. With none it is the null model.
+struct Cox {
+  Ties ties = Ties::efron;
+  int max_iterations = 100;
+
+  [[nodiscard]] CoxModel fit(const SurvivalData& train) const {
+    if (max_iterations < 1) detail::reject("Cox: max_iterations", max_iterations, "be at least 1");
+    detail::CoxProblem problem(train, ties, "Cox");
+    const Rows columns = detail::sequence(train.columns());
+    detail::NewtonResult fit = detail::fit_unpenalized(problem, columns, max_iterations);
+    const Eigen::VectorXd& inverse_scale = problem.columns.inverse_scale();
+    BaselineHazard baseline = detail::baseline_without_hazard(train.outcome(), problem.loss.sweep().sets);
+    baseline.log_hazard = problem.loss.log_hazard();
+    HazardsModel model(LinearScore::sparse(train.schema(), columns, problem.columns.centre(),
+                                           fit.beta.cwiseProduct(inverse_scale), train.predictors().has_offset()),
+                       std::move(baseline), ties, detail::report_of(fit, columns, train.outcome().event_count()));
+    return {std::move(model), std::move(fit), inverse_scale};
+  }
+};
+
+}  // namespace foldwise

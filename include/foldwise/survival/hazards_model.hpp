@@ -1,0 +1,60 @@
+#pragma once
+
+#include <foldwise/core/fit_status.hpp>
+#include <foldwise/core/predictors.hpp>
+#include <foldwise/model/frozen_model.hpp>
+#include <foldwise/survival/risk_sets.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// What went wrong in a fit, if anything. Columns are positions in the schema.
+struct FitReport {
+  FitStatus status = FitStatus::converged;
+  Rows aliased{};   ///< Constant, or a combination of earlier columns: left out, with coefficient 0.
+  Rows infinite{};  ///< The likelihood rises for ever as these coefficients grow. Their size means nothing.
+};
+
+/// A fitted proportional-hazards model: what plain and penalized Cox models have in common.
+class HazardsModel {
+ public:
+  HazardsModel(LinearScore score, BaselineHazard baseline, Ties ties, FitReport report)
+      : frozen_{{}, std::move(score), std::move(baseline)}, ties_(ties), report_(std::move(report)) {}
+
+  /// The linear predictor, centred at the training means. Higher is riskier.
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return frozen_.predict(x); }
+
+  /// Survival probabilities, rows x times.
+  [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const {
+    return frozen_.survival(x, times);
+  }
+
+  /// One for each column of the schema, on the scale of the data.
+  [[nodiscard]] Eigen::VectorXd coefficients() const { return frozen_.coefficients(); }
+  [[nodiscard]] std::vector<std::string> selected() const { return frozen_.selected(); }
+  [[nodiscard]] const Schema& schema() const { return frozen_.schema(); }
+  [[nodiscard]] const BaselineHazard& baseline_hazard() const { return frozen_.baseline; }
+  [[nodiscard]] Ties ties() const { return ties_; }
+  [[nodiscard]] FitStatus status() const { return report_.status; }
+  [[nodiscard]] const FitReport& report() const { return report_; }
+  [[nodiscard]] std::vector<std::string> aliased() const { return schema().column_names(report_.aliased); }
+  [[nodiscard]] std::vector<std::string> infinite() const { return schema().column_names(report_.infinite); }
+  [[nodiscard]] FrozenModel freeze() const { return frozen_; }
+
+ protected:
+  void print_trouble(std::ostream& out) const {
+    if (!usable(status())) out << "Warning: " << status() << ".\n";
+    if (!report_.aliased.empty()) out << "Left out as constant or aliased: " << detail::listed(aliased()) << ".\n";
+    if (!report_.infinite.empty())
+      out << "Warning: the coefficient tends to infinity for " << detail::listed(infinite()) << ".\n";
+  }
+
+ private:
+  FrozenModel frozen_;
+  Ties ties_;
+  FitReport report_;
+};
+
+}  // namespace foldwise

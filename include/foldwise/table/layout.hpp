@@ -1,0 +1,125 @@
+// Finds how a text is laid out as a table: its delimiter, header, columns and decimal mark.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <foldwise/core/error.hpp>
+#include <foldwise/table/number_text.hpp>
+#include <foldwise/table/table.hpp>
+#include <foldwise/table/tokenizer.hpp>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+namespace foldwise::detail {
+
+inline constexpr std::size_t sampled_records = 40;
+
+/// The one that gives the most records one length. A comma comes last among equals, since it may be a decimal mark.
+[[nodiscard]] inline char find_delimiter(std::string_view text) {
+  char best = ',';
+  int most = 0;
+  for (const char candidate : {'\t', ';', '|', ','}) {
+    if (text.substr(0, 1U << 16U).find(candidate) == std::string_view::npos) continue;
+    std::map<std::uint32_t, int> with_length;
+    for (const Record& record : Tokenizer(text, candidate).read(sampled_records).records) {
+      if (record.count < 2 || ++with_length[record.count] <= most) continue;
+      most = with_length[record.count];
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+/// The first record that is about as wide as the table and mostly filled. Titles and comments above it are neither.
+[[nodiscard]] inline std::size_t find_header(const TableText& table) {
+  const std::vector<Record>& records = table.tokens.records;
+  const std::size_t sampled = std::min(sampled_records, records.size());
+  Rows extents;
+  Rows filled_cells;
+  for (std::size_t r = 0; r < sampled; ++r) {
+    extents.push_back(table.tokens.extent(table.text, records[r]));
+    filled_cells.push_back(0);
+    for (Index c = 0; c < extents.back(); ++c)
+      if (!bare(table.tokens.raw(table.text, records[r], c)).empty()) ++filled_cells.back();
+  }
+  const auto typical = [](Rows values) {
+    std::sort(values.begin(), values.end());
+    return values[values.size() * 3 / 4];
+  };
+  const Index usual_extent = typical(extents);
+  const Index usually_filled = typical(filled_cells);
+  for (std::size_t r = 0; r < sampled; ++r)
+    if (extents[r] + 1 >= usual_extent && 2 * filled_cells[r] > usually_filled &&
+        !table.tokens.raw(table.text, records[r], 0).starts_with("# "))
+      return r;
+  return 0;
+}
+
+[[nodiscard]] inline bool all_distinct(const TableText& table, const std::vector<Record>& records, Index cell) {
+  std::unordered_set<std::string_view> seen;
+  return std::all_of(records.begin(), records.end(), [&](const Record& record) {
+    return seen.insert(bare(table.tokens.raw(table.text, record, cell))).second;
+  });
+}
+
+/// R's write.table gives its quoted row names no cell in the header.
+[[nodiscard]] inline bool has_headless_row_names(const TableText& table, const Record& header,
+                                                 const std::vector<Record>& records) {
+  const auto fits = [&](const Record& record) {
+    return record.count == header.count + 1 && is_quoted(table.tokens.raw(table.text, record, 0));
+  };
+  const auto full = [&](const Record& record) { return table.tokens.extent(table.text, record) == record.count; };
+  return std::all_of(records.begin(), records.end(), fits) && std::any_of(records.begin(), records.end(), full) &&
+         all_distinct(table, records, 0);
+}
+
+/// Names the columns and checks that every record fits them. A column without a name is left out if it is empty, or if
+/// it is the first and holds row names, as R and pandas write them.
+inline void name_columns(TableText& table, const Record& header, const std::vector<Record>& records) {
+  const Index shift = has_headless_row_names(table, header, records) ? 1 : 0;
+  const Index width = table.tokens.extent(table.text, header) + shift;
+  for (const Record& record : records) {
+    const Index cells = record.count <= width ? record.count : std::max(width, table.tokens.extent(table.text, record));
+    if (cells != width)
+      refuse(table.source, ", line ", record.line, " has ", counted(cells, "cell"), " but the header on line ",
+             header.line, " has ", width - shift,
+             cells > width ? "; name every column, and quote a cell that holds the delimiter"
+                           : "; give a missing value an empty cell, and remove notes below the table");
+  }
+  std::unordered_set<std::string> seen;
+  for (Index cell = shift; cell < width; ++cell) {
+    std::string name = decoded(table.tokens.raw(table.text, header, cell - shift));
+    if (name.empty()) {
+      const auto blank = [&](const Record& record) { return bare(table.tokens.raw(table.text, record, cell)).empty(); };
+      if (std::all_of(records.begin(), records.end(), blank) || (cell == 0 && all_distinct(table, records, 0)))
+        continue;
+      refuse(table.source, ", line ", header.line, ": column ", cell + 1,
+             " holds values but has no name; name it or remove it");
+    }
+    if (!seen.insert(name).second)
+      refuse(table.source, ", line ", header.line, ": two columns are named ", quote(name), "; rename or remove one");
+    table.names.push_back(std::move(name));
+    table.cell_of_column.push_back(cell);
+  }
+}
+
+/// Most of the first numbers that prove a mark decide. With none, it is a point, except that files with semicolons come
+/// mostly from places where 1.234 is a thousand.
+[[nodiscard]] inline NumberFormat find_number_format(const TableText& table, const std::vector<Record>& records,
+                                                     char delimiter) {
+  if (delimiter == ',' && table.text.find('"') == std::string::npos) return {};
+  int points = 0;
+  int commas = 0;
+  for (auto record = records.begin(); record != records.end() && points + commas < 200; ++record) {
+    for (const Index cell : table.cell_of_column) {
+      const std::optional<char> mark = proven_mark(bare(table.tokens.raw(table.text, *record, cell)));
+      if (mark) ++(*mark == '.' ? points : commas);
+    }
+  }
+  return {.mark = commas > points ? ',' : '.', .uncertain = points + commas == 0 && delimiter == ';'};
+}
+
+}  // namespace foldwise::detail

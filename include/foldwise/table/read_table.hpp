@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <foldwise/core/error.hpp>
+#include <foldwise/table/layout.hpp>
+#include <foldwise/table/table.hpp>
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace foldwise {
+
+inline constexpr std::size_t largest_table_bytes = 2'000'000'000;
+
+/// Each is found from the file if it is not given.
+struct TableOptions {
+  std::optional<char> delimiter{};
+  std::optional<char> decimal{};  ///< '.' or ','. The other is then read as a thousands separator.
+};
+
+namespace detail {
+
+inline void require_table_size(const std::string& source, std::uintmax_t bytes) {
+  if (bytes > largest_table_bytes)
+    refuse(source, " is larger than 2 GB; load it yourself and lend the matrix with borrow()");
+}
+
+inline void require_text(const std::string& source, std::string_view text) {
+  if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0"))
+    refuse(source, " is a workbook or an archive; save the sheet as CSV");
+  if (text.find('\0') != std::string_view::npos)
+    refuse(source, " is not UTF-8 text (it may be UTF-16); save it as CSV UTF-8");
+}
+
+}  // namespace detail
+
+/// A table from delimited UTF-8 text. `source` names it in messages.
+[[nodiscard]] inline Table parse_table(std::string text, const TableOptions& options = {},
+                                       const std::string& source = "the table") {
+  if (options.decimal && *options.decimal != '.' && *options.decimal != ',')
+    detail::reject("the decimal mark", *options.decimal, "be '.' or ','");
+  if (options.delimiter && std::string_view("\"\r\n").find(*options.delimiter) != std::string_view::npos)
+    detail::refuse("the delimiter is a quote or a line ending; it must be another character, such as a comma");
+  detail::require_table_size(source, text.size());
+  detail::require_text(source, text);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (!text.ends_with('\n')) text += '\n';
+
+  const auto table = std::make_shared<detail::TableText>();
+  table->source = source;
+  table->text = std::move(text);
+  const char delimiter = options.delimiter ? *options.delimiter : detail::find_delimiter(table->text);
+  table->tokens = detail::Tokenizer(table->text, delimiter).read();
+  if (table->tokens.bad_quote_line != 0)
+    detail::refuse(source, ", line ", table->tokens.bad_quote_line,
+                   ": a quoted cell does not end at its closing quote; close it, and double any quote inside it");
+  if (table->tokens.records.empty()) detail::refuse(source, " is empty; it must have a header and at least one row");
+
+  const auto skipped = static_cast<Index>(detail::find_header(*table));
+  std::vector<detail::Record> records = std::move(table->tokens.records);
+  const detail::Record header = detail::at(records, skipped);
+  records.erase(records.begin(), records.begin() + skipped + 1);
+  if (records.empty()) detail::refuse(source, " has no rows below its header on line ", header.line);
+  detail::name_columns(*table, header, records);
+  table->format = options.decimal ? detail::NumberFormat{.mark = *options.decimal, .stated = true}
+                                  : detail::find_number_format(*table, records, delimiter);
+  return {table, std::move(records)};
+}
+
+[[nodiscard]] inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
+  const std::string source = detail::printable(path.string());
+  std::error_code ignored;
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path, ignored))
+    detail::refuse("cannot open ", source, "; check that it is the name of a file that you may read");
+  const std::uintmax_t size =
+      std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
+  detail::require_table_size(source, size);
+  std::string text;
+  for (std::size_t chunk = static_cast<std::size_t>(size) + 4096; file; chunk = 1U << 20U) {  // a pipe has no size
+    const std::size_t before = text.size();
+    text.resize(before + chunk);
+    file.read(text.data() + before, static_cast<std::streamsize>(chunk));
+    text.resize(before + static_cast<std::size_t>(file.gcount()));
+    detail::require_table_size(source, text.size());
+  }
+  if (file.bad()) detail::refuse("reading ", source, " failed part of the way; check the disk, and try again");
+  return parse_table(std::move(text), options, source);
+}
+
+}  // namespace foldwise

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/predictors.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/table/number_text.hpp>
+#include <foldwise/table/tokenizer.hpp>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+namespace detail {
+
+/// A file's text, with where its columns and cells lie.
+struct TableText {
+  std::string source;  ///< The file's name, for messages.
+  std::string text;
+  Tokens tokens;
+  std::vector<std::string> names;
+  Rows cell_of_column;
+  NumberFormat format;
+};
+
+}  // namespace detail
+
+/// Named columns of text cells, as `read_table` found them. Cells are converted when asked for, so one that is never
+/// used is never an error. Copies and subsets share the text.
+class Table {
+ public:
+  Table(std::shared_ptr<const detail::TableText> text, std::vector<detail::Record> records)
+      : body_(std::move(text)), records_(std::move(records)) {}
+
+  [[nodiscard]] Index rows() const { return std::ssize(records_); }
+  [[nodiscard]] Index columns() const { return std::ssize(names()); }
+  [[nodiscard]] const std::vector<std::string>& names() const { return body_->names; }
+  [[nodiscard]] const std::string& name(Index column) const { return detail::at(names(), column); }
+  [[nodiscard]] const std::string& source() const { return body_->source; }
+
+  /// The line of the file on which a row begins, from 1.
+  [[nodiscard]] Index line(Index row) const { return detail::at(records_, row).line; }
+
+  /// The column of that name, or else the only one that differs from it in letter case alone.
+  [[nodiscard]] Index find(const std::string& name) const {
+    const std::string wanted(detail::trimmed(name));
+    const auto exact = std::find(names().begin(), names().end(), wanted);
+    if (exact != names().end()) return exact - names().begin();
+    Rows alike;
+    for (Index j = 0; j < columns(); ++j)
+      if (detail::lower_case(this->name(j)) == detail::lower_case(wanted)) alike.push_back(j);
+    if (alike.size() != 1)
+      detail::refuse(source(), " has no column ", detail::quote(name), "; its columns are ", detail::listed(names()));
+    return alike.front();
+  }
+
+  [[nodiscard]] std::string text(Index row, Index column) const { return detail::decoded(checked_raw(row, column)); }
+
+  /// Empty, or NA, N/A, #N/A, NaN, null or a full stop, in any letter case.
+  [[nodiscard]] bool is_missing(Index row, Index column) const {
+    return detail::says_missing(detail::bare(checked_raw(row, column)));
+  }
+
+  /// "cohort.csv, line 12, column "age"".
+  [[nodiscard]] std::string place(Index row, Index column) const {
+    return detail::concat(source(), ", line ", line(row), ", column ", detail::quote(name(column)));
+  }
+
+  [[noreturn]] void reject(Index row, Index column, std::string_view problem) const {
+    detail::refuse(place(row, column), ": ", detail::quote(text(row, column)), ' ', problem);
+  }
+
+  /// Says why a cell is no usable number. `remedy` is offered if it is plain text.
+  [[noreturn]] void reject_number(Index row, Index column, std::string_view remedy = {}) const {
+    const std::string cell = text(row, column);
+    if (body_->format.read(cell))
+      reject(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing");
+    if (detail::looks_numeric(cell))
+      reject(row, column,
+             "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
+             "state the decimal mark (--decimal point or --decimal comma)");
+    reject(row, column, detail::concat("is not a number; correct it, or leave it empty if it is missing", remedy));
+  }
+
+  /// A column of numbers, with NaN where one is missing. Any other text is an error.
+  [[nodiscard]] Eigen::VectorXd numbers(const std::string& name) const {
+    const Index column = find(name);
+    Eigen::MatrixXd result(rows(), 1);
+    const Index bad = read_numbers({column}, result).front();
+    if (bad >= 0) reject_number(bad, column);
+    return result;
+  }
+
+  /// Fills `out`, rows x columns. Returns for each column the first row that is no number, where it stopped, or -1.
+  Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
+    // The text runs by rows and the matrix by columns. A band of rows suits both.
+    constexpr Index band = 16;
+    Rows first_bad(columns.size(), -1);
+    for (Index first = 0; first < rows(); first += band)
+      for (Index k = 0; k < std::ssize(columns); ++k)
+        for (Index i = first; i < std::min(rows(), first + band) && detail::at(first_bad, k) < 0; ++i)
+          if (!read_number(raw(i, detail::at(columns, k)), out(i, k))) detail::at(first_bad, k) = i;
+    return first_bad;
+  }
+
+  [[nodiscard]] Table subset(const Rows& rows) const {
+    detail::require_rows(rows, this->rows());
+    std::vector<detail::Record> records;
+    records.reserve(rows.size());
+    for (const Index row : rows) records.push_back(detail::at(records_, row));
+    return {body_, std::move(records)};
+  }
+
+ private:
+  [[nodiscard]] std::string_view raw(Index row, Index column) const {
+    return body_->tokens.raw(body_->text, detail::at(records_, row), detail::at(body_->cell_of_column, column));
+  }
+
+  [[nodiscard]] std::string_view checked_raw(Index row, Index column) const {
+    detail::require_position("a row index", row, rows());
+    detail::require_position("a column index", column, columns());
+    return raw(row, column);
+  }
+
+  bool read_number(std::string_view raw, double& value) const {
+    const detail::NumberFormat& format = body_->format;
+    value = format.uncertain ? missing : detail::plain_number(raw, format.mark).value_or(missing);
+    if (std::abs(value) <= largest_value) return true;
+    const std::string_view cell = detail::bare(raw);
+    if (detail::says_missing(cell)) return true;
+    value = format.read(cell).value_or(missing);
+    return std::abs(value) <= largest_value;
+  }
+
+  std::shared_ptr<const detail::TableText> body_;
+  std::vector<detail::Record> records_;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,139 @@
+// A table's columns as labels and as predictors.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <foldwise/core/groups.hpp>
+#include <foldwise/core/schema.hpp>
+#include <foldwise/table/table.hpp>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// A text column with more levels than this is taken for identifiers or notes, unless it is declared categorical.
+inline constexpr Index most_undeclared_levels = 20;
+inline constexpr Index most_levels = 1000;
+
+namespace detail {
+
+/// Empty where a cell is missing.
+[[nodiscard]] inline std::vector<std::string> labels_of(const Table& table, Index column) {
+  std::vector<std::string> labels;
+  labels.reserve(static_cast<std::size_t>(table.rows()));
+  for (Index i = 0; i < table.rows(); ++i) labels.push_back(table.is_missing(i, column) ? "" : table.text(i, column));
+  return labels;
+}
+
+/// "Male" and "male" may be one thing typed twice, or two, as genotypes are.
+inline void require_one_spelling(const Table& table, Index column, const std::vector<std::string>& labels) {
+  std::map<std::string, Index> first_row;
+  for (Index i = 0; i < table.rows(); ++i) {
+    const Index first = first_row.try_emplace(lower_case(at(labels, i)), i).first->second;
+    if (at(labels, first) != at(labels, i))
+      table.reject(
+          i, column,
+          concat("differs only in letter case from ", quote(at(labels, first)), " on line ", table.line(first),
+                 "; spell them alike, or if they are meant to differ, list the column as categorical (--categorical)"));
+  }
+}
+
+/// A column with numbers and words is a numeric one with a slip, or categories such as 1, 2, 3a. Only the user knows.
+inline void require_no_numbers(const Table& table, Index column, Index first_bad,
+                               const std::vector<std::string>& labels) {
+  const auto number = [](const std::string& label) { return !label.empty() && looks_numeric(label); };
+  const auto numbers = std::count_if(labels.begin(), labels.end(), number);
+  if (numbers == 0) return;
+  constexpr std::string_view remedy =
+      ". If the column holds categories, list it as categorical (--categorical); if it is no predictor, ignore it "
+      "(--ignore)";
+  const auto gaps = std::count(labels.begin(), labels.end(), "");
+  if (2 * numbers >= table.rows() - gaps) table.reject_number(first_bad, column, remedy);
+  table.reject(std::find_if(labels.begin(), labels.end(), number) - labels.begin(), column,
+               concat("is a number in a column of text; correct it", remedy));
+}
+
+[[nodiscard]] inline std::vector<std::string> levels_of(const Table& table, Index column,
+                                                        const std::vector<std::string>& labels, bool declared) {
+  std::set<std::string> levels(labels.begin(), labels.end());
+  levels.erase("");
+  const Index most = declared ? most_levels : std::clamp<Index>(table.rows() / 2, 2, most_undeclared_levels);
+  if (std::ssize(levels) > most)
+    refuse(table.source(), ", column ", quote(table.name(column)), " holds ", levels.size(),
+           " different texts, such as ", quote(*levels.begin()), ", in ", table.rows(),
+           " rows; if it is an identifier or a note, ignore it (--ignore)",
+           declared ? concat(". A term may have at most ", most_levels, " levels")
+                    : "; if it holds categories, list it as categorical (--categorical)");
+  return {levels.begin(), levels.end()};
+}
+
+/// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival.
+inline void require_no_identifier(const Table& table, Index column, VectorView values) {
+  constexpr std::array<std::string_view, 9> names{"id",    "patient",   "subject",   "sample",  "row",
+                                                  "index", "patientid", "subjectid", "sampleid"};
+  const std::string name = lower_case(table.name(column));
+  const bool named_so = std::find(names.begin(), names.end(), name) != names.end() || name.ends_with("_id") ||
+                        name.ends_with(" id") || name.ends_with(".id");
+  if (named_so && (values.array() == values.array().round()).all() &&
+      2 * std::ssize(std::set<double>(values.begin(), values.end())) > values.size())
+    refuse(table.source(), ", column ", quote(table.name(column)),
+           " looks like an identifier; ignore it (--ignore), name it as the subject (--subject), or rename it if it is "
+           "a predictor");
+}
+
+struct TablePredictors {
+  Eigen::MatrixXd values;
+  Schema schema;
+};
+
+/// Numeric columns as they are, and text or `declared` ones as indicators of all levels but the first in sorted order.
+[[nodiscard]] inline TablePredictors predictors_of(const Table& table, const Rows& columns,
+                                                   const std::set<Index>& declared) {
+  Eigen::MatrixXd numbers(table.rows(), std::ssize(columns));
+  const Rows first_bad = table.read_numbers(columns, numbers);
+  std::vector<Term> terms;
+  std::map<Index, std::vector<std::string>> categories;
+  for (Index k = 0; k < numbers.cols(); ++k) {
+    const Index column = at(columns, k);
+    terms.push_back({.name = table.name(column)});
+    if (at(first_bad, k) < 0 && !declared.contains(column)) {
+      require_no_identifier(table, column, numbers.col(k));
+      continue;
+    }
+    const std::vector<std::string>& labels = categories[k] = labels_of(table, column);
+    if (!declared.contains(column)) {
+      require_no_numbers(table, column, at(first_bad, k), labels);
+      require_one_spelling(table, column, labels);
+    }
+    terms.back().levels = levels_of(table, column, labels, declared.contains(column));
+    if (terms.back().levels.empty()) terms.back().levels = {""};
+  }
+  const Schema schema(std::move(terms));
+  if (categories.empty()) return {std::move(numbers), schema};
+
+  Eigen::MatrixXd values(table.rows(), schema.columns());
+  for (Index k = 0; k < numbers.cols(); ++k) {
+    const Term& term = schema.term(k);
+    auto out = values.middleCols(schema.first_column(k), term.width());
+    if (!term.categorical()) {
+      out = numbers.col(k);
+      continue;
+    }
+    out.setZero();
+    Index row = 0;
+    for (const std::string& label : categories[k]) {
+      const Index level = std::lower_bound(term.levels.begin(), term.levels.end(), label) - term.levels.begin();
+      if (label.empty()) out.row(row).setConstant(missing);
+      if (level > 0) out(row, level - 1) = 1;
+      ++row;
+    }
+  }
+  return {std::move(values), schema};
+}
+
+}  // namespace detail
+}  // namespace foldwise

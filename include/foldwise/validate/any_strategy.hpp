@@ -1,0 +1,39 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/model/any_model.hpp>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Any strategy, with its type erased, for lists of unlike strategies.
+template <class Data>
+class AnyStrategy {
+ public:
+  template <class S>
+    requires(!std::same_as<S, AnyStrategy>)
+  AnyStrategy(S strategy) {  // NOLINT(google-explicit-constructor)
+    if constexpr (check_model_strategy<S, Data>())
+      fit_ = [strategy = std::move(strategy)](const Data& train) { return AnyModel(strategy.fit(train)); };
+  }
+
+  [[nodiscard]] AnyModel fit(const Data& train) const { return fit_(train); }
+
+ private:
+  std::function<AnyModel(const Data&)> fit_;
+};
+
+template <class Data>
+struct NamedStrategy {
+  std::string name;
+  AnyStrategy<Data> strategy;
+};
+
+template <class Data>
+using Strategies = std::vector<NamedStrategy<Data>>;
+
+}  // namespace foldwise

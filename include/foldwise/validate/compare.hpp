@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <foldwise/validate/any_strategy.hpp>
+#include <foldwise/validate/cross_validate.hpp>
+#include <foldwise/validate/ranking.hpp>
+#include <ostream>
+#include <set>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Several strategies' validations on the same folds, in the order given.
+template <class Data>
+class Comparison {
+ public:
+  struct Entry {
+    std::string name;
+    Validation<Data, AnyModel> validation;
+  };
+
+  explicit Comparison(std::vector<Entry> entries) : entries_(std::move(entries)) {}
+
+  [[nodiscard]] auto begin() const { return entries_.begin(); }
+  [[nodiscard]] auto end() const { return entries_.end(); }
+
+  [[nodiscard]] const Validation<Data, AnyModel>& operator[](const std::string& name) const {
+    std::vector<std::string> names;
+    for (const Entry& entry : entries_) {
+      if (entry.name == name) return entry.validation;
+      names.push_back(entry.name);
+    }
+    detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names));
+  }
+
+  /// Pooled figures, ranked by the first metric.
+  template <class First, class... Others>
+  [[nodiscard]] Ranking pooled(const First& first, const Others&... others) const {
+    return rank([&](const auto& cv) { return std::vector{cv.pooled(first), cv.pooled(others)...}; });
+  }
+
+  /// Averaged figures, ranked by the first metric.
+  template <class First, class... Others>
+  [[nodiscard]] Ranking averaged(const First& first, const Others&... others) const {
+    return rank([&](const auto& cv) { return std::vector{cv.averaged(first), cv.averaged(others)...}; });
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Comparison& comparison) {
+    for (const auto& [name, validation] : comparison) out << detail::printable(name) << ": " << validation;
+    return out;
+  }
+
+ private:
+  template <class Figures>
+  [[nodiscard]] Ranking rank(const Figures& figures) const {
+    std::vector<Ranking::Entry> rows;
+    for (const auto& [name, validation] : entries_) rows.push_back({name, figures(validation)});
+    return Ranking(std::move(rows));
+  }
+
+  std::vector<Entry> entries_;
+};
+
+/// Cross-validates every strategy on the same folds. Each gets the result that it would get alone.
+template <class Data, class R>
+[[nodiscard]] Comparison<Data> compare(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
+                                       const R& resampler) {
+  if (strategies.empty()) detail::reject("compare: the list of strategies", "empty", "hold at least one");
+  std::vector<const AnyStrategy<Data>*> erased;
+  std::set<std::string> names;
+  for (const auto& [name, strategy] : strategies) {
+    if (!names.insert(name).second)
+      detail::refuse("compare: two strategies are named ", detail::quote(name), "; rename one");
+    erased.push_back(&strategy);
+  }
+  std::vector<typename Comparison<Data>::Entry> entries;
+  if constexpr (check_resampler<R, Data>())
+    for (auto& validation : detail::validate_each(data, erased, resampler))
+      entries.push_back({strategies[entries.size()].name, std::move(validation)});
+  return Comparison<Data>(std::move(entries));
+}
+
+}  // namespace foldwise

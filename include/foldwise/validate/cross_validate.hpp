@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/validate/validation.hpp>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+namespace detail {
+
+/// The strategy sees only the training rows, and its model only the test rows' predictors.
+template <class S, class Data>
+void fit_fold(const S& strategy, const Data& train, const Predictors& test, FoldResult<Fitted<S, Data>>& result) {
+  const auto failure = failure_of([&] {
+    auto model = strategy.fit(train);
+    if (!usable(status_of(model))) throw Error(std::string(describe(status_of(model))));
+    result.scores = model.predict(test);
+    require_scores(result.scores.size(), test.rows());
+    if (!result.scores.allFinite()) throw Error("a held-out score is not finite");
+    result.model.emplace(std::move(model));
+  });
+  result.failure = failure.value_or("");
+}
+
+/// Loops over the folds, and within each over the strategies, so that they can share its memo.
+template <class Data, class S, class R>
+[[nodiscard]] auto validate_each(const Data& data, const std::vector<const S*>& strategies, const R& resampler) {
+  using M = Fitted<S, Data>;
+  const auto splits = std::make_shared<const std::vector<Split>>(checked_splits(data, resampler));
+  std::vector<std::vector<FoldResult<M>>> folds(strategies.size());
+  for (auto& each : folds) each.resize(splits->size());
+  for_each_fold(data, *splits, [&](std::size_t s, const Data& train) {
+    const Predictors test = data.predictors().subset((*splits)[s].test);
+    for (std::size_t k = 0; k < strategies.size(); ++k) {
+      train.context().throw_if_cancelled();
+      fit_fold(*strategies[k], train, test, folds[k][s]);
+    }
+  });
+  std::vector<Validation<Data, M>> result;
+  result.reserve(folds.size());
+  for (auto& each : folds) result.emplace_back(data, splits, std::move(each));
+  return result;
+}
+
+}  // namespace detail
+
+/// Fits the whole strategy afresh in every fold. Returns a `Validation`.
+template <class Data, class S, class R>
+[[nodiscard]] auto cross_validate(const Data& data, const S& strategy, const R& resampler) {
+  if constexpr (check_model_strategy<S, Data>() && check_resampler<R, Data>()) {
+    auto results = detail::validate_each(data, std::vector<const S*>{&strategy}, resampler);
+    return Validation(std::move(results.front()));
+  }
+}
+
+}  // namespace foldwise

@@ -1,0 +1,92 @@
+// The one resampling loop. `cross_validate`, `compare` and `Tuned` all run on it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/context.hpp>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/random.hpp>
+#include <foldwise/core/split.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace foldwise::detail {
+
+/// The resampler's splits. Whoever wrote it, none may have a subject, or a copy of a row, on both sides.
+template <class Data, class R>
+[[nodiscard]] std::vector<Split> checked_splits(const Data& data, const R& resampler) {
+  std::vector<Split> splits = resampler.splits(data);
+  if (splits.empty()) refuse("the resampler gave no splits; it must give at least one");
+  int units = 0;
+  for (Index i = 0; i < data.rows(); ++i) units = std::max(units, data.unit(i) + 1);
+  Rows held_out_in = filled<Index>(units, -1);
+  for (Index s = 0; s < std::ssize(splits); ++s) {
+    const Split& split = at(splits, s);
+    require_rows(split.test, data.rows());
+    const Rows train = split.training_rows(data.rows());
+    require_rows(train, data.rows());
+    if (split.test.empty() || train.empty()) refuse("split ", s + 1, " must have both training and test rows");
+    for (const Index row : split.test) at(held_out_in, data.unit(row)) = s;
+    for (const Index row : train)
+      if (at(held_out_in, data.unit(row)) == s)
+        refuse("split ", s + 1, " both trains and tests on ",
+               data.subject().empty() ? concat("row ", data.row_ids()[row] + 1)
+                                      : "subject " + quote(data.subject().label(row)),
+               ", which would flatter the model; keep it on one side");
+  }
+  return splits;
+}
+
+/// Runs `work`, and returns why it failed if it did. Bad input, cancellation and lack of memory are no fault of a fold,
+/// and pass through.
+template <class Work>
+[[nodiscard]] std::optional<std::string> failure_of(const Work& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const InputError&) {
+    throw;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const Error& error) {
+    return error.reason();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+/// Calls `body(position, train)` for each split, on the data's executor. Each training set gets its own seed and memo,
+/// and a context that is serial and silent.
+template <class Data, class Body>
+void for_each_fold(const Data& data, const std::vector<Split>& splits, const Body& body) {
+  const Context& context = data.context();
+  std::vector<std::uint64_t> seeds;
+  std::map<int, std::uint64_t> folds_so_far;
+  for (const Split& split : splits)
+    seeds.push_back(mix_seeds({context.seed, static_cast<std::uint64_t>(split.repeat), folds_so_far[split.repeat]++}));
+
+  std::mutex reporting;
+  std::size_t done = 0;
+  const Task run_fold = [&](std::size_t s) {
+    context.throw_if_cancelled();
+    const auto memo = std::make_shared<Memo>();
+    body(s, data.subset(splits[s].training_rows(data.rows()))
+                .with_context({.cancelled = context.cancelled, .seed = seeds[s], .memo = memo}));
+    const std::scoped_lock lock(reporting);
+    if (context.progress) context.progress(++done, splits.size());
+  };
+  FirstFailure failure;
+  context.executor.run(splits.size(), [&](std::size_t s) { failure.guard(s, run_fold); });
+  failure.rethrow();
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/text_table.hpp>
+#include <foldwise/validate/figure.hpp>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Strategies from best to worst on their first figure. Those that have none come last, unranked.
+class Ranking {
+ public:
+  struct Entry {
+    std::string name;
+    std::vector<Figure> figures;
+  };
+
+  /// Every entry has the same metrics, and there is at least one of each.
+  explicit Ranking(std::vector<Entry> entries) : entries_(std::move(entries)) {
+    std::stable_sort(entries_.begin(), entries_.end(),
+                     [](const Entry& a, const Entry& b) { return merit(a) > merit(b); });
+  }
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+  /// Whether the first figure is worse than in `other`, on average over the strategies that have it in both.
+  [[nodiscard]] bool more_conservative_than(const Ranking& other) const {
+    double lead = 0;
+    for (const Entry& mine : entries_)
+      for (const Entry& theirs : other.entries_)
+        if (mine.name == theirs.name && ranked(mine) && ranked(theirs)) lead += merit(mine) - merit(theirs);
+    return lead < 0;
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Ranking& ranking) {
+    std::vector<std::string> header{"rank", "strategy"};
+    for (const Figure& figure : ranking.entries_.front().figures) header.push_back(figure.name);
+    detail::TextTable table(header, 2);
+    std::vector<std::string> notes;
+    int rank = 0;
+    for (const Entry& entry : ranking.entries_) {
+      const FoldCounts& counts = entry.figures.front().counts;
+      std::vector<std::string> cells{ranked(entry) ? detail::concat(++rank) : "-", entry.name};
+      for (const Figure& figure : entry.figures) {
+        if (counts.failed > 0) break;
+        cells.push_back(cell(figure));
+        for (const std::string& note : {figure.remark(), figure.caution})
+          if (!note.empty() && std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(note);
+      }
+      table.add(std::move(cells), counts.remark());
+    }
+    out << table;
+    for (const std::string& note : notes) out << "Note: " << note << ".\n";
+    return out;
+  }
+
+ private:
+  static bool ranked(const Entry& entry) { return entry.figures.front().has_value(); }
+
+  static double merit(const Entry& entry) {
+    const Figure& figure = entry.figures.front();
+    if (!ranked(entry)) return -detail::infinity;
+    return figure.better == Better::higher ? figure.value() : -figure.value();
+  }
+
+  static std::string cell(const Figure& figure) {
+    if (!figure.has_value()) return "undefined";
+    const Estimate spread = figure.spread();
+    return detail::fixed(figure.value()) + (spread.has_value() ? " (" + detail::fixed(spread.value()) + ")" : "");
+  }
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace foldwise
