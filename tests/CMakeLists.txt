@@ -1,0 +1,37 @@
+find_package(doctest REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+
+set(folders core table solver resample survival metric preprocess validate strategy study)
+list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_executable(foldwise_tests ${sources})
+target_link_libraries(foldwise_tests PRIVATE foldwise_own test_main nlohmann_json::nlohmann_json)
+target_include_directories(foldwise_tests PRIVATE .)
+target_compile_definitions(foldwise_tests PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+endif()
+foreach(folder IN LISTS folders)
+  add_test(NAME ${folder} COMMAND foldwise_tests --source-file=*/${folder}/*_test.cpp)
+  set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
+                              $<TARGET_FILE:example_embed> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+foreach(route find_package fetch_content)
+  add_test(NAME package_${route}
+           COMMAND ${CMAKE_COMMAND} -DROUTE=${route} -DSOURCE=${PROJECT_SOURCE_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                   -DGENERATOR=${CMAKE_GENERATOR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${route}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
+endforeach()
+
+# One compilation holds every misuse, and must report each in the library's own words.
+add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
+target_link_libraries(misuse PRIVATE foldwise::foldwise)
+target_compile_definitions(misuse PRIVATE MISUSE)
+add_test(NAME misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect.cmake)

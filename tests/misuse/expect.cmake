@@ -1,0 +1,13 @@
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD} --target misuse
+                RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/misuse.cpp expectations REGEX "// expect: ")
+if(status EQUAL 0 OR NOT expectations)
+  message(FATAL_ERROR "misuse.cpp compiled, or expects nothing")
+endif()
+foreach(expectation IN LISTS expectations)
+  string(REGEX REPLACE ".*// expect: " "foldwise: " text "${expectation}")
+  string(FIND "${output}" "${text}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "The compiler did not say \"${text}\":\n${output}")
+  endif()
+endforeach()

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Runs the program and the README's example as a user would: program_test.sh FOLDWISE EXAMPLE, from the repository's root.
+set -euo pipefail
+foldwise=$1
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+
+fail() {
+  echo "FAILED: $1"
+  cat "$work/out" "$work/err"
+  exit 1
+}
+run() { "$foldwise" survival "$@" >"$work/out" 2>"$work/err"; }
+prints() { grep -qE -- "$1" "$work/out" || fail "expected the output to match: $1"; }
+refuses() {
+  local message=$1
+  shift
+  if run "$@"; then fail "expected a refusal: $message"; fi
+  grep -qF -- "$message" "$work/err" || fail "expected the message: $message"
+  [ ! -s "$work/out" ] && [ "$(wc -l <"$work/err")" -eq 1 ] || fail "expected one line and nothing else: $message"
+}
+
+run examples/data/nki70.csv --time time --event event --horizon 5 --keep diam_gt2cm,nodes_ge4,er_positive,grade,AGE --repeats 1
+prints '^144 rows, 48 events, 75 predictors'
+prints 'rank +strategy +AUC\(5\) +C +Brier\(5\)'
+for name in 'Cox, 5 kept terms' 'Ridge, tuned' 'Elastic net, tuned' 'Lasso, tuned'; do prints "^[1-4] +$name +0\.[67]"; done
+prints '^5 +Null model +0\.500 +0\.500'
+prints '^- +Cox, all 75 terms +not estimable.*5 of 5 folds failed'
+
+lung=(examples/data/lung.csv --time time --event event)
+run "${lung[@]}" --horizon 365 --batch inst --drop-incomplete --repeats 2 --threads 1
+prints '^Dropped 1 incomplete row: line 157'
+prints '^Scheme A'
+prints '^Scheme B'
+mv "$work/out" "$work/serial"
+run "${lung[@]}" --horizon 365 --batch inst --drop-incomplete --repeats 2 --threads 3
+cmp -s "$work/out" "$work/serial" || fail "threads changed the result"
+run "${lung[@]}" --horizon 365 --batch inst --drop-incomplete --repeats 2 --seed 1
+if cmp -s "$work/out" "$work/serial"; then fail "the seed changed nothing"; fi
+
+refuses 'line 157, column "inst": the batch is missing' "${lung[@]}" --horizon 365 --batch inst
+refuses '--drop-incomplete' "${lung[@]}" --horizon 365 --batch inst
+refuses 'has no column "plate"' "${lung[@]}" --horizon 365 --batch plate
+refuses 'only 2 batches' "${lung[@]}" --horizon 365 --batch sex
+refuses 'past the end of follow-up, 1022' "${lung[@]}" --horizon 3650
+refuses 'folds is 1' "${lung[@]}" --horizon 365 --folds 1
+refuses '--horizon is required' "${lung[@]}"
+refuses 'cannot open' "$work/absent.csv" --time time --event event --horizon 1
+
+"$2" >"$work/out"
+prints '^AUC\(365\): 0\.6.*over 20 repeats'
+prints '^age +100%'
+sed -n '/^```cpp$/,/^```$/{/^```/!p}' README.md | cmp -s - examples/embed.cpp || fail "the README's example is not examples/embed.cpp"

@@ -1,0 +1,40 @@
+#include "support/simulate.hpp"
+
+TEST_CASE("where plates differ in both expression and outcome, scheme A flatters and scheme B decides") {
+  // Each plate shifts the genes and the hazard at random. Within a plate the genes say nothing.
+  fw::Random random(1);
+  MatrixXd x(240, 30);
+  VectorXd time(240);
+  std::vector<int> plate;
+  for (int p = 0; p < 12; ++p) {
+    const Eigen::RowVectorXd shift = Eigen::RowVectorXd::NullaryExpr(30, [&] { return 2 * normal(random); });
+    for (Index i = 20L * p; i < 20L * (p + 1); ++i) {
+      x.row(i) = shift + Eigen::RowVectorXd::NullaryExpr(30, [&] { return normal(random); });
+      time[i] = -std::log(random.uniform()) * (p % 2 == 0 ? 3 : 0.3);
+      plate.push_back(p);
+    }
+  }
+  const fw::SurvivalData data{x, time, VectorXi::Ones(240), {.batch = plate}};
+  const auto result = fw::rank_by_scheme(data, {{"ridge", fw::CoxRidge{.lambda = 0.1}}}, {.horizon = 1, .repeats = 2});
+  CHECK(result.stratified.entries()[0].figures[0].value() > 0.75);
+  CHECK(result.conservative().entries()[0].figures[0].value() < 0.65);
+  CHECK(has(printed(result), "Choose on scheme B"));
+}
+
+TEST_CASE("tuning folds hold out batches where there are enough, and rows otherwise") {
+  const auto four = simulate({.batches = 4});
+  CHECK(fw::TuningFolds{}.splits(four) == fw::BatchKFold{.folds = 4}.splits(four));
+  const auto two = simulate({.batches = 2});
+  CHECK(fw::TuningFolds{}.splits(two) == fw::StratifiedKFold{}.splits(two));
+}
+
+TEST_CASE("the standard list keeps the kept terms in every model but the null one") {
+  const auto data = simulate({.rows = 80, .columns = 8});
+  const auto strategies = fw::penalized_cox_strategies(data, {"x8"});
+  REQUIRE(strategies.size() == 6);
+  for (const auto& [name, strategy] : strategies) {
+    const auto selected = strategy.fit(data).selected();
+    CHECK(std::count(selected.begin(), selected.end(), "x8") == (name == "Null model" ? 0 : 1));
+  }
+  CHECK_REFUSES(fw::penalized_cox_strategies(data, {"age"}), "\"age\"");
+}
