@@ -17,5 +17,5 @@ endif()
 # A cached object for one machine's processor could crash on another's.
 find_program(FOLDWISE_CCACHE ccache)
 if(FOLDWISE_CCACHE AND NOT FOLDWISE_NATIVE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${FOLDWISE_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER  ${FOLDWISE_CCACHE})
 endif()

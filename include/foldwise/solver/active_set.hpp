@@ -14,6 +14,10 @@ namespace foldwise::detail {
 /// a linear system, whose factor is kept from call to call. H is positive definite, with both triangles stored.
 class ActiveSet {
  public:
+  /// The share by which the caller raises H's diagonal, pulling x towards an anchor. It makes H definite when columns
+  /// are collinear or outnumber the rows.
+  static constexpr double damping = 1e-10;
+
   /// Call when H has changed in any way other than by new columns at its end.
   void forget() {
     active_.clear();
@@ -23,17 +27,20 @@ class ActiveSet {
   }
 
   /// `downhill` is c - Hx at the starting `x`, and is used up. An entry enters only if it misses its condition by more
-  /// than `slack`.
-  void minimise(MatrixView h, VectorView l1, double slack, Eigen::VectorXd& x, Eigen::VectorXd& downhill) {
+  /// than `slack`, and by more than the damping accounts for: else the twin of an active column would follow it in.
+  void minimise(MatrixView h, VectorView l1, VectorView anchor, double slack, Eigen::VectorXd& x,
+                Eigen::VectorXd& downhill) {
     align_with(h, l1, x);
-    for (Index pivots = 0; pivots < 20 * (x.size() + 5); ++pivots)
-      if (step(h, l1, x, downhill) && !admit(h, l1, slack, downhill)) return;
+    for (Index pivots = 0; pivots < 20 * (x.size() + 5); ++pivots) {
+      if (!step(h, l1, x, downhill)) continue;
+      const double damped = 2 * damping * h.diagonal().cwiseProduct(x - anchor).lpNorm<Eigen::Infinity>();
+      if (!admit(h, l1, slack + damped, downhill)) return;
+    }
   }
 
  private:
-  /// H is damped by 1e-10 of its diagonal, so a pivot this small marks a column that the active ones already span.
-  static constexpr double spanned = 1e-8;
-  static constexpr double least_pivot = 1e-12;
+  static constexpr double spanned = 100 * damping;  ///< A smaller pivot marks a column that the active ones span.
+  static constexpr double least_pivot = damping / 100;
 
   [[nodiscard]] Index count() const { return std::ssize(active_); }
 

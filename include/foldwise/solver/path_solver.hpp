@@ -25,7 +25,7 @@ class PathSolver {
   PathSolver(L& loss, Standardizer& source, Eigen::VectorXd weights, double alpha)
       : PathSolver(loss, source.rows(), source.total_weight(), std::move(weights), alpha) {
     source_ = &source;
-    const bool screened = alpha > 0 && source.columns() > 32;
+    const bool screened = alpha > 0 && source.columns() > 32;  // fewer are quicker to take all at once
     if (screened) screen_.emplace(source);
     Rows first;
     for (Index j = 0; j < weights_.size(); ++j) {
@@ -86,9 +86,7 @@ class PathSolver {
   double solve_next(double lambda, double tolerance) {
     const double scale = lambda * total_weight_;
     if (screen_) anticipate(lambda);
-    // Points much closer than the next step would make the prediction wild.
     std::optional<double> position = std::log(lambda);
-    const bool recorded = lambda < 0.999 * lambda_;
     double miss = 0;
     do {
       l2_ = scale * take(weights_, columns_);
@@ -96,7 +94,8 @@ class PathSolver {
       l2_ *= 1 - alpha_;
       miss = newton_.solve(l1_, l2_, tolerance * scale, std::exchange(position, std::nullopt));
     } while (screen_ && admit_violators(alpha_ * scale));
-    if (recorded) newton_.record(std::log(lambda));
+    // Points much closer together than the next step would make its prediction wild.
+    if (lambda < 0.999 * lambda_) newton_.record(std::log(lambda));
     last_step_ = std::log(lambda_ / lambda);
     lambda_ = std::min(lambda_, lambda);
     return miss / scale;

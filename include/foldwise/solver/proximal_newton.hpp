@@ -90,7 +90,7 @@ class ProximalNewton {
       const bool slow = !full_step || miss > 0.5 * previous;
       if (exact && slow && no_worse(before, value_ + penalty(beta_, l1, l2), total_weight_)) ++idle;
       // Renew the Hessian once the iterations lost to its age have cost as much as renewing it.
-      if (iteration >= 2) ++extra_iterations_;
+      if (iteration >= 2) ++extra_iterations_;  // two are needed even with a new one
       stale_ = (slow && !predicted) || extra_iterations_ > 2 + size() / 10;
     }
     return miss;

@@ -45,8 +45,7 @@ class QuadraticModel {
     }
     extend_gram(loss, z);
     auto h = gram_.topLeftCorner(size, size);
-    // A little damping makes H definite when columns are collinear or outnumber the rows.
-    work_.array() = (1 + 1e-10) * diagonal_.array() + 1e-15 * total_weight_ + l2.array();
+    work_.array() = (1 + ActiveSet::damping) * diagonal_.array() + 1e-15 * total_weight_ + l2.array();
     if (!(work_.head(damped_) == h.diagonal().head(damped_))) solver_.forget();
     h.diagonal() = work_;
     damped_ = size;
@@ -54,7 +53,7 @@ class QuadraticModel {
     slope_.setZero(size);
     if (!work_.isZero(0)) times(h, work_, slope_);
     slope_ += downhill - l2.cwiseProduct(anchor);
-    solver_.minimise(h, l1, slack, x, slope_);
+    solver_.minimise(h, l1, anchor, slack, x, slope_);
   }
 
  private:

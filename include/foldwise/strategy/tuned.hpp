@@ -18,7 +18,7 @@ namespace foldwise {
 template <class M>
 class TunedModel : public M {
  public:
-  TunedModel(M model, TuningCurve curve) : M(std::move(model)), curve_(std::move(curve)) {}
+  TunedModel(M chosen_model, TuningCurve tuning_curve) : M(std::move(chosen_model)), curve_(std::move(tuning_curve)) {}
 
   [[nodiscard]] const TuningCurve& tuning() const { return curve_; }
 

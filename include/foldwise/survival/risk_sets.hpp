@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
+#include <iterator>
 #include <vector>
 
 namespace foldwise {
@@ -34,7 +35,7 @@ struct RiskSets {
   Eigen::VectorXd fraction, term_weight;
 
   RiskSets(const SurvivalOutcome& outcome, Ties ties) : order(filled<Index>(outcome.size())) {
-    Rows sorted(outcome.order().reverse().begin(), outcome.order().reverse().end());
+    Rows sorted(std::make_reverse_iterator(outcome.order().end()), std::make_reverse_iterator(outcome.order().begin()));
     const Groups& stratum = outcome.stratum();
     if (!stratum.empty())
       std::stable_sort(sorted.begin(), sorted.end(),

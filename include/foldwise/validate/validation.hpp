@@ -78,16 +78,13 @@ class Validation {
     for (const std::size_t s : fitted()) by_repeat[splits()[s].repeat].push_back(s);
     Figure result = blank(metric, "repeat");
     for (const auto& [repeat, positions] : by_repeat) result.parts.push_back(judge(metric, positions, Side::test));
-    if constexpr (JudgesSurvival<Measure, typename Data::Outcome>)
-      result.caution =
-          detail::event_rate_caution(data_.outcome(), splits(), std::vector<double>(metric.times()).back());
-    return result;
+    return with_caution(metric, std::move(result));
   }
 
   /// One figure for each fold; then their mean.
   template <class Measure>
   [[nodiscard]] Figure averaged(const Measure& metric) const {
-    return by_fold(metric, "", [&](std::size_t s) { return judge(metric, {s}, Side::test); });
+    return with_caution(metric, by_fold(metric, "", [&](std::size_t s) { return judge(metric, {s}, Side::test); }));
   }
 
   /// Each fold's model on its own training rows; then their mean.
@@ -146,6 +143,15 @@ class Validation {
   template <class Measure>
   [[nodiscard]] Figure blank(const Measure& metric, const char* part_name) const {
     return {name_of(metric, "figure"), Measure::better, part_name, {}, counts_};
+  }
+
+  template <class Measure>
+  [[nodiscard]] Figure with_caution(const Measure& metric, Figure figure) const {
+    if constexpr (JudgesSurvival<Measure, typename Data::Outcome>) {
+      const std::vector<double> times = metric.times();
+      if (!times.empty()) figure.caution = detail::event_rate_caution(data_.outcome(), splits(), times.back());
+    }
+    return figure;
   }
 
   template <class Measure, class Part>
