@@ -12,9 +12,12 @@ target_link_libraries(foldwise_tests PRIVATE foldwise_own test_main nlohmann_jso
 target_include_directories(foldwise_tests PRIVATE .)
 target_compile_definitions(foldwise_tests PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
-  set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
-endif()
+set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9
+                      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+
+# Never built here: it is listed so that clang-tidy sees it.
+add_library(consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)
+target_link_libraries(consumer PRIVATE foldwise_own)
 foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND foldwise_tests --source-file=*/${folder}/*_test.cpp)
   set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")

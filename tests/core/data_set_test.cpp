@@ -71,7 +71,7 @@ TEST_CASE("a subset of a subset keeps row ids, labels and the time order") {
   CHECK(y.order().sum() == 15);
 }
 
-TEST_CASE("the sort agrees with std::stable_sort on ties, signed zeros and values a bit apart") {
+TEST_CASE("the sort is right and stable on ties, signed zeros and values a bit apart") {
   fw::Random random(3);
   for (const Index n : {1, 2, 100, 511, 512, 5000}) {
     const std::array<double, 6> awkward{0.0, -0.0, 1e300, -1e-300, 1, std::nextafter(1.0, 2.0)};
@@ -80,7 +80,8 @@ TEST_CASE("the sort agrees with std::stable_sort on ties, signed zeros and value
       value = random.below(2) == 0 ? at(awkward, random.below(6)) : 1 + 1e-9 * normal(random);
     VectorXi expected(n);
     std::iota(expected.begin(), expected.end(), 0);
-    std::stable_sort(expected.begin(), expected.end(), [&](int a, int b) { return values[a] < values[b]; });
+    std::sort(expected.begin(), expected.end(),
+              [&](int a, int b) { return values[a] < values[b] || (values[a] == values[b] && a < b); });
     CHECK(fw::detail::stable_order(values) == expected);
   }
 }

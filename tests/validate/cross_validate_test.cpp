@@ -32,11 +32,11 @@ TEST_CASE("a column that is constant in one training fold") {
   const auto lasso = fw::cross_validate(data, fw::CoxLasso{.lambda = 0.02}, folds);
   for (std::size_t f = 0; f < 4; ++f) {
     const Json& expected = hard.expected.at("folds")[f];
-    check_entries(cox.folds()[f].model.value().coefficients(), expected.at("coef"), hard.tolerance);
-    check_entries(lasso.folds()[f].model.value().coefficients(), expected.at("lasso_coef"), hard.tolerance);
+    check_entries(cox.model(f).coefficients(), expected.at("coef"), hard.tolerance);
+    check_entries(lasso.model(f).coefficients(), expected.at("lasso_coef"), hard.tolerance);
     CHECK(cox.averaged(fw::HarrellC{}).parts[f].value() == near(expected.at("test_c"), hard.tolerance));
   }
-  CHECK(cox.folds()[0].model.value().aliased() == Names{"x3"});
+  CHECK(cox.model(0).aliased() == Names{"x3"});
   CHECK(lasso.selection_frequency()["x3"] == 0.75);
   CHECK(has(printed(lasso.selection_frequency()), "75%"));
 }

@@ -66,7 +66,7 @@ TEST_CASE("a user's own components run through cross_validate") {
 TEST_CASE("once erased, asking a model for what it lacks is an error that names it") {
   const auto comparison = fw::compare(eight_rows, {{"marker", BestMarker{}}}, Forward{});
   CHECK(comparison["marker"].pooled(ScoreOfEvents{}).value() == 12);
-  CHECK(comparison["marker"].folds().back().model.value().get<BestMarker::Model>()->column == 1);
+  CHECK(comparison["marker"].model(2).get<BestMarker::Model>()->column == 1);
   CHECK_REFUSES(comparison["marker"].pooled(fw::Brier{.time = 4}), "no survival(x, times)");
   CHECK_REFUSES(comparison["marker"].selection_frequency(), "no selected()");
   CHECK_REFUSES(comparison["other"], "there are marker");

@@ -32,7 +32,8 @@ class DataSet {
   using Outcome = OutcomeType;
 
   /// `event` is 1 for an event and 0 for censoring.
-  DataSet(Values values, VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event, DataOptions options = {})
+  DataSet(Values values, VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event,
+          const DataOptions& options = {})
     requires std::same_as<Outcome, SurvivalOutcome>
       : DataSet(std::move(values), Outcome(time, event, {options.weight, options.stratum, options.exact_times}),
                 options) {

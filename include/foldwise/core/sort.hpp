@@ -11,7 +11,7 @@
 
 namespace foldwise::detail {
 
-/// An integer that orders as the finite number does. Adding 0 makes -0 equal to +0.
+/// An integer that orders as the number does. Adding 0 makes -0 equal to +0.
 [[nodiscard]] inline std::uint64_t ordered_bits(double value) {
   const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
   return bits ^ ((0 - (bits >> 63U)) | (std::uint64_t{1} << 63U));
@@ -34,7 +34,7 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
   }
 }
 
-/// The positions of finite `values` in increasing order; equal values keep their order. Sorting dominates the metrics,
+/// The positions of `values` in increasing order; equal values keep their order. Sorting dominates the metrics,
 /// so each item is one word: 32 leading bits of the value, then its position. The few items whose values differ only
 /// past those bits are put right afterwards.
 [[nodiscard]] inline Eigen::VectorXi stable_order(VectorView values) {
@@ -51,14 +51,26 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
   } else {
     sort_by_upper_half(items);
   }
-  const auto by_value = [&](int a, int b) { return values[a] < values[b]; };
+  const auto by_value = [&](int a, int b) { return std::pair{values[a], a} < std::pair{values[b], b}; };
   for (Index first = 0, end = 0; first < n; first = end) {
     for (; end < n && at(items, end) >> 32U == at(items, first) >> 32U; ++end)
       order[end] = static_cast<int>(at(items, end) & 0xFFFFFFFFU);
     if (end - first > 1 && !std::is_sorted(order.data() + first, order.data() + end, by_value))
-      std::stable_sort(order.data() + first, order.data() + end, by_value);
+      std::sort(order.data() + first, order.data() + end, by_value);
   }
   return order;
+}
+
+/// A stable sort by increasing `key(item)`, which is never NaN. It stands in for std::stable_sort, of which clang 19
+/// warns with libstdc++ 12.
+template <class Item, class Key>
+void sort_by(std::vector<Item>& items, const Key& key) {
+  Eigen::VectorXd keys(std::ssize(items));
+  for (Index i = 0; i < keys.size(); ++i) keys[i] = key(at(items, i));
+  std::vector<Item> sorted;
+  sorted.reserve(items.size());
+  for (const int i : stable_order(keys)) sorted.push_back(std::move(at(items, i)));
+  items.swap(sorted);
 }
 
 }  // namespace foldwise::detail

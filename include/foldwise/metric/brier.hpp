@@ -77,9 +77,8 @@ struct IntegratedBrier {
     detail::require_time("IntegratedBrier: until", until);
     if (until <= from) detail::reject("IntegratedBrier: until", until, detail::concat("be later than from, ", from));
     if (intervals < 1 || intervals > 10000) detail::reject("IntegratedBrier: intervals", intervals, "be 1 to 10000");
-    std::vector<double> result;
-    for (int k = 0; k < intervals; ++k) result.push_back(from + (until - from) * k / intervals);
-    result.push_back(until);
+    auto result = detail::filled<double>(intervals + 1, until);
+    for (int k = 0; k < intervals; ++k) detail::at(result, k) = from + (until - from) * k / intervals;
     return result;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/resample/blocks.hpp>
 #include <functional>
 #include <string>
@@ -17,9 +18,9 @@ namespace detail {
   Rows order = sequence(blocks.count());
   random.shuffle(order);
   const auto events = [&](Index block) { return stratified ? blocks.events[block] : 0; };
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return events(a) > events(b); });
-  std::vector<std::array<int, 3>> heap;  // events, rows, fold
-  for (int fold = 0; fold < folds; ++fold) heap.push_back({0, 0, fold});
+  sort_by(order, [&](Index block) { return -events(block); });
+  auto heap = filled<std::array<int, 3>>(folds);  // events, rows, fold
+  for (int fold = 0; fold < folds; ++fold) at(heap, fold)[2] = fold;
   Eigen::VectorXi fold_of_block(blocks.count());
   bool dealing_events = true;
   for (const Index block : order) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/loss.hpp>
 #include <foldwise/solver/penalty.hpp>
@@ -135,7 +136,7 @@ class PathSolver {
       if (steepness_[j] > entry) steep.push_back(j);
     const Index most = std::max<Index>(32, newton_.size());
     if (std::ssize(steep) > most) {
-      std::stable_sort(steep.begin(), steep.end(), [&](Index a, Index b) { return steepness_[a] > steepness_[b]; });
+      sort_by(steep, [&](Index j) { return -steepness_[j]; });
       steep.erase(steep.begin() + most, steep.end());
     }
     admit(steep);

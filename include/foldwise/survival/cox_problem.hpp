@@ -75,15 +75,10 @@ struct CoxProblem {
   Standardizer columns;
 
   CoxProblem(const SurvivalData& data, Ties ties, std::string_view fitter)
-      : loss(checked(data, fitter), ties),
-        columns(data.predictors().subset(loss.sweep().sets.order), loss.sweep().sets.weight) {}
-
- private:
-  static const SurvivalData& checked(const SurvivalData& data, std::string_view fitter) {
+      : loss(data, ties), columns(data.predictors().subset(loss.sweep().sets.order), loss.sweep().sets.weight) {
     data.predictors().require_complete(fitter);
     if (data.outcome().event_count() == 0)
       throw Error(concat("none of the ", data.rows(), " training rows has an event"));
-    return data;
   }
 };
 

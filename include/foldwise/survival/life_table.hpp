@@ -27,9 +27,10 @@ struct LifeTableRow {
     table.back().censored += outcome.weight()[row] * (1 - outcome.event()[row]);
   }
   double later = 0;
-  for (auto row = table.rbegin(); row != table.rend(); ++row) {
-    row->later = later;
-    row->at_risk = later += row->events + row->censored;
+  for (Index k = std::ssize(table) - 1; k >= 0; --k) {
+    LifeTableRow& row = detail::at(table, k);
+    row.later = later;
+    row.at_risk = later += row.events + row.censored;
   }
   return table;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
 #include <iterator>
@@ -37,9 +38,7 @@ struct RiskSets {
   RiskSets(const SurvivalOutcome& outcome, Ties ties) : order(filled<Index>(outcome.size())) {
     Rows sorted(std::make_reverse_iterator(outcome.order().end()), std::make_reverse_iterator(outcome.order().begin()));
     const Groups& stratum = outcome.stratum();
-    if (!stratum.empty())
-      std::stable_sort(sorted.begin(), sorted.end(),
-                       [&](Index a, Index b) { return stratum.code(a) < stratum.code(b); });
+    if (!stratum.empty()) sort_by(sorted, [&](Index row) { return stratum.code(row); });
     Index unused = outcome.size();
     for (auto first = sorted.begin(); first != sorted.end();) {
       const int code = stratum.code(*first);

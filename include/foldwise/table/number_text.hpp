@@ -21,9 +21,10 @@ namespace foldwise::detail {
 /// The whole text as a correctly rounded number, which may be infinite.
 [[nodiscard]] inline std::optional<double> plain_number(std::string_view text, char mark) {
   double value = 0;
-  const char* const end = text.data() + text.size();
+  const char* const first = text.data();
+  const char* const end = first + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
+      first, end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
   return stop == end && error == std::errc() ? std::optional(value) : std::nullopt;
 }
 

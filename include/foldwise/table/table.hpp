@@ -97,7 +97,7 @@ class Table {
   }
 
   /// Fills `out`, rows x columns. Returns for each column the first row that is no number, where it stopped, or -1.
-  Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
+  [[nodiscard]] Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
     // The text runs by rows and the matrix by columns. A band of rows suits both.
     constexpr Index band = 16;
     Rows first_bad(columns.size(), -1);

@@ -57,6 +57,7 @@ class Comparison {
   template <class Figures>
   [[nodiscard]] Ranking rank(const Figures& figures) const {
     std::vector<Ranking::Entry> rows;
+    rows.reserve(entries_.size());
     for (const auto& [name, validation] : entries_) rows.push_back({name, figures(validation)});
     return Ranking(std::move(rows));
   }

@@ -70,6 +70,7 @@ template <class Data, class Body>
 void for_each_fold(const Data& data, const std::vector<Split>& splits, const Body& body) {
   const Context& context = data.context();
   std::vector<std::uint64_t> seeds;
+  seeds.reserve(splits.size());
   std::map<int, std::uint64_t> folds_so_far;
   for (const Split& split : splits)
     seeds.push_back(mix_seeds({context.seed, static_cast<std::uint64_t>(split.repeat), folds_so_far[split.repeat]++}));

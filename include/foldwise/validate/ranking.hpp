@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <ostream>
@@ -20,8 +21,7 @@ class Ranking {
 
   /// Every entry has the same metrics, and there is at least one of each.
   explicit Ranking(std::vector<Entry> entries) : entries_(std::move(entries)) {
-    std::stable_sort(entries_.begin(), entries_.end(),
-                     [](const Entry& a, const Entry& b) { return merit(a) > merit(b); });
+    detail::sort_by(entries_, [](const Entry& entry) { return -merit(entry); });
   }
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }

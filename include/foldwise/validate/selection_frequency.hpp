@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <foldwise/core/schema.hpp>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <ostream>
@@ -23,8 +24,7 @@ struct SelectionFrequency {
   friend std::ostream& operator<<(std::ostream& out, const SelectionFrequency& frequency) {
     Rows order = detail::sequence(frequency.share.size());
     std::erase_if(order, [&](Index t) { return !(frequency.share[t] > 0); });
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Index a, Index b) { return frequency.share[a] > frequency.share[b]; });
+    detail::sort_by(order, [&](Index t) { return -frequency.share[t]; });
     detail::TextTable table({"term", "selected"});
     for (const Index t : order)
       table.add({frequency.schema.term(t).name, detail::fixed(100 * frequency.share[t], 0) + '%'});

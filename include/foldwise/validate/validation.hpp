@@ -71,6 +71,14 @@ class Validation {
   [[nodiscard]] const std::vector<FoldResult<M>>& folds() const { return folds_; }
   [[nodiscard]] const FoldCounts& counts() const { return counts_; }
 
+  /// The model of one fold. Throws an `Error` with the reason if that fold failed.
+  [[nodiscard]] const M& model(std::size_t fold) const {
+    detail::require_position("the fold", static_cast<Index>(fold), counts_.folds);
+    const FoldResult<M>& result = folds_[fold];
+    if (!result.model) throw Error(detail::concat("fold ", fold, " failed: ", result.failure));
+    return *result.model;
+  }
+
   /// One figure for each repeat, from all its held-out predictions together; then their mean.
   template <class Measure>
   [[nodiscard]] Figure pooled(const Measure& metric) const {
@@ -136,9 +144,6 @@ class Validation {
       if (folds_[s].model) result.push_back(s);
     return result;
   }
-
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `s` comes from fitted()
-  [[nodiscard]] const M& model(std::size_t s) const { return *folds_[s].model; }
 
   template <class Measure>
   [[nodiscard]] Figure blank(const Measure& metric, const char* part_name) const {
