@@ -143,6 +143,17 @@ TEST_CASE("trouble among kept terms, and a penalty too small to reach, are repor
   CHECK(fw::CoxLasso{.lambda = 1e-20}.fit(simulate({})).status() == fw::FitStatus::not_converged);
 }
 
+TEST_CASE("a rare kept category with no events is flagged, and the rest of the path still converges") {
+  const auto base = simulate({.rows = 50, .columns = 400});
+  MatrixXd x = base.predictors().matrix();
+  for (Index i = 0; i < 50; ++i) x(i, 9) = i % 3 == 0 && base.outcome().event()[i] == 0 ? 1 : 0;
+  const auto data = base.with_predictors(base.predictors().with_values(x, base.schema()));
+  for (const double alpha : {1.0, 0.05, 0.0}) {
+    const auto path = fw::CoxElasticNet{.penalty = {alpha}, .keep = {"x10"}}.fit_path(data);
+    for (Index k = 0; k < path.size(); ++k) CHECK(path.status(k) == fw::FitStatus::infinite_coefficient);
+  }
+}
+
 TEST_CASE("options out of range are refused") {
   const auto data = simulate({});
   CHECK_REFUSES(fw::CoxLasso{}.fit(data), "CoxLasso: lambda is not set");

@@ -29,10 +29,12 @@ class Cholesky {
     reserve(a.rows());
     size_ = a.rows();
     for (Index j = 0; j < size_; ++j) {
+      // Earlier panels are taken off a whole panel by one product, and the panel's own columns one at a time.
+      const Index first = j - j % factor_panel;
+      if (j == first) start_panel(a, first);
       auto column = lower_.col(j).segment(j, size_ - j);
-      work_.head(j) = lower_.row(j).head(j).transpose();
-      times(lower_.block(j, 0, size_ - j, j), work_.head(j), column);
-      column = a.col(j).tail(size_ - j) - column;
+      work_.head(j - first) = lower_.row(j).segment(first, j - first).transpose();
+      column.noalias() -= lower_.block(j, first, size_ - j, j - first) * work_.head(j - first);
       const bool skip = skipped != nullptr && !(column[0] > floor[j]);
       if (skip) skipped->push_back(j);
       column[0] = std::max(floor[j], column[0]);
@@ -123,6 +125,19 @@ class Cholesky {
 
  private:
   static constexpr Index panel = 16;
+  static constexpr Index factor_panel = 48;
+
+  void start_panel(MatrixView a, Index first) {
+    const Index width = std::min(factor_panel, size_ - first);
+    auto columns = lower_.block(first, first, size_ - first, width);
+    for (Index k = 0; k < width; ++k) {
+      columns.col(k).head(k).setZero();
+      columns.col(k).tail(columns.rows() - k) = a.col(first + k).tail(columns.rows() - k);
+    }
+    if (first > 0)
+      add_product(lower_.block(first, 0, size_ - first, first), -lower_.block(first, 0, width, first).transpose(),
+                  columns);
+  }
 
   Eigen::MatrixXd lower_;
   Eigen::VectorXd inverse_diagonal_, work_;

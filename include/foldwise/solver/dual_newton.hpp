@@ -23,7 +23,7 @@ class DualNewton {
                 Eigen::VectorXd& x) {
     adopt_columns(root);
     // A column with little or no ridge penalty is tied loosely to where it starts.
-    const Eigen::ArrayXd ridge = l2.array().max(least_ridge_.array());
+    const Eigen::ArrayXd ridge = l2.array().max(least_ridge_.array()).max(1e-8 * typical_ridge(l2, x));
     Eigen::ArrayXd pull = downhill.array() + (ridge - l2.array()) * x.array();
     const auto solution = [&](const auto& at) { return (at - at.min(l1.array()).max(-l1.array())) / ridge; };
     Eigen::VectorXd u = Eigen::VectorXd::Zero(root.rows());
@@ -53,6 +53,10 @@ class DualNewton {
   }
 
  private:
+  static double typical_ridge(VectorView l2, const Eigen::VectorXd& x) {
+    return l2.dot(x.cwiseAbs2()) / x.squaredNorm();
+  }
+
   void adopt_columns(MatrixView root) {
     const Index known = in_kernel_.size();
     if (known == 0) kernel_.setZero(root.rows(), root.rows());

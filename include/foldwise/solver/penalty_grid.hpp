@@ -43,10 +43,12 @@ namespace foldwise::detail {
     flexibility += curvature / weights[j];
     if (alpha == 0) continue;
     source.load(j, z);
-    steepest = std::max(steepest, std::abs(z.dot(residual)) / weights[j]);
+    const double slope = std::abs(z.dot(residual));
+    // A slope this small is what is left when the unpenalized columns order the rows perfectly.
+    if (slope > 1e-7 * curvature) steepest = std::max(steepest, slope / weights[j]);
   }
   const double largest = (alpha > 0 ? steepest / alpha : 10 * flexibility) / source.total_weight();
-  return largest > 1e-12 * flexibility / source.total_weight() ? largest : 1;  // nothing can enter: any penalty will do
+  return largest > 0 ? largest : 1;  // nothing can enter: any penalty will do
 }
 
 /// `length` penalties, evenly spaced in log(lambda).

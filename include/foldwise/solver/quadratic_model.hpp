@@ -30,6 +30,7 @@ class QuadraticModel {
     loss.linearize();
     rooted_ = 0;
     crossed_ = 0;
+    ridge_.resize(0);
     solver_.forget();
     dual_solver_.forget();
   }
@@ -38,17 +39,27 @@ class QuadraticModel {
   void minimise(L& loss, MatrixView z, const Eigen::VectorXd& anchor, const Eigen::VectorXd& downhill,
                 const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double slack, Eigen::VectorXd& x) {
     const Index size = z.cols();
-    if (size > loss.root_rows() && (x.array() != 0 && l2.array() > 0).count() > loss.root_rows()) {
+    // The dual is the less exact with unpenalized columns, so it waits until it is much the quicker.
+    const Index primal_limit = std::max<Index>(loss.root_rows(), 128);
+    if (size > primal_limit && (x.array() != 0 && l2.array() > 0).count() > primal_limit) {
       extend_root(loss, z);
       dual_solver_.minimise(root_.leftCols(size), anchor, downhill, l1, l2, x);
       return;
     }
     extend_gram(loss, z);
     auto h = gram_.topLeftCorner(size, size);
-    work_.array() = (1 + ActiveSet::damping) * diagonal_.array() + 1e-15 * total_weight_ + l2.array();
-    if (!(work_.head(damped_) == h.diagonal().head(damped_))) solver_.forget();
-    h.diagonal() = work_;
-    damped_ = size;
+    // The ridge term in H may lag too, where a new factor costs many iterations.
+    const double lag = size > 100 ? 0.25 : 0;
+    Index current = ridge_.size();
+    if (((ridge_ - l2.head(current)).array().abs() > lag * ridge_.array()).any()) {
+      solver_.forget();
+      current = 0;
+    }
+    ridge_.conservativeResize(size);
+    for (Index j = current; j < size; ++j) {
+      ridge_[j] = l2[j];
+      h(j, j) = (1 + ActiveSet::damping) * diagonal_[j] + 1e-15 * total_weight_ + l2[j];
+    }
     work_ = anchor - x;
     slope_.setZero(size);
     if (!work_.isZero(0)) times(h, work_, slope_);
@@ -86,15 +97,16 @@ class QuadraticModel {
     }
     diagonal_.conservativeResize(size);
     diagonal_.tail(added) = gram_.diagonal().segment(crossed_, added);
-    damped_ = crossed_;
+
     crossed_ = size;
   }
 
   Index most_columns_;
   double total_weight_;
   Eigen::MatrixXd root_, gram_;
-  Index rooted_ = 0, crossed_ = 0, damped_ = 0;  ///< How many columns have a root, Gram entries, a damped diagonal.
-  Eigen::VectorXd diagonal_, work_, slope_;
+  Index rooted_ = 0, crossed_ = 0;    ///< How many columns have a root, and how many have Gram entries.
+  Eigen::VectorXd diagonal_, ridge_;  ///< The two parts of the diagonal of `gram_`.
+  Eigen::VectorXd work_, slope_;
   ActiveSet solver_;
   DualNewton dual_solver_;
 };

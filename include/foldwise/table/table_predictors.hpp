@@ -54,7 +54,8 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   const auto gaps = std::count(labels.begin(), labels.end(), "");
   if (2 * numbers >= table.rows() - gaps) table.reject_number(first_bad, column, remedy);
   table.reject(std::find_if(labels.begin(), labels.end(), number) - labels.begin(), column,
-               concat("is a number in a column of text; correct it", remedy));
+               concat("is a number in a column of text, such as ", quote(at(labels, first_bad)),
+                      "; make them all one or the other", remedy));
 }
 
 [[nodiscard]] inline std::vector<std::string> levels_of(const Table& table, Index column,
