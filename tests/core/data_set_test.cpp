@@ -54,6 +54,15 @@ TEST_CASE("bad data are refused with the place and the value") {
   CHECK_REFUSES((fw::SurvivalData{x, three_times, three_events}.subset({3})), "row index is 3");
 }
 
+TEST_CASE("a stratum, an offset or a label cannot go missing unnoticed") {
+  const auto stratified = simulate({.strata = 2});
+  const auto with_offset = simulate({.offset = true});
+  CHECK_REFUSES(stratified.with_outcome({stratified.outcome().time(), stratified.outcome().event()}), "other strata");
+  CHECK_REFUSES(stratified.with_predictors(fw::Predictors(MatrixXd(60, 0))), "lost the stratum");
+  CHECK_REFUSES(with_offset.with_predictors(fw::Predictors(MatrixXd(60, 0))), "the offset");
+  CHECK_REFUSES(fw::Groups(std::vector<std::string>{"A", ""}), "row 2 is empty");
+}
+
 TEST_CASE("a subset of a subset keeps row ids, labels and the time order") {
   const auto data = simulate({.days = 6, .batches = 4, .weights = true});
   const auto part = data.subset({50, 7, 7, 31, 2, 18, 44}).subset({6, 1, 2, 0, 3, 4});

@@ -86,6 +86,28 @@ TEST_CASE("Harrell's C, Uno's C and the AUC count the right pairs") {
   }
 }
 
+TEST_CASE("pairs are right for every pattern of times, events and scores on four rows") {
+  for (int pattern = 0; pattern < 1 << 12; ++pattern) {
+    const auto bits = [&](int shift) {
+      return VectorXi::NullaryExpr(4, [=](Index i) { return pattern >> (shift + i) & 1; }).eval();
+    };
+    const VectorXi time = bits(0);
+    const VectorXi event = bits(4);
+    const VectorXi score = bits(8);
+    fw::Pairs expected;
+    for (Index i = 0; i < 4; ++i)
+      for (Index j = 0; j < 4; ++j)
+        if (event[i] == 1 && (time[j] > time[i] || (time[j] == time[i] && event[j] == 0)))
+          ++(score[i] > score[j]   ? expected.concordant
+             : score[i] < score[j] ? expected.discordant
+                                   : expected.tied_score);
+    const fw::Pairs pairs = fw::HarrellC::pairs({time.cast<double>(), event}, score.cast<double>());
+    CAPTURE(pattern);
+    REQUIRE(std::array{pairs.concordant, pairs.discordant, pairs.tied_score} ==
+            std::array{expected.concordant, expected.discordant, expected.tied_score});
+  }
+}
+
 TEST_CASE("sensitivity and specificity follow both estimators' formulas at every cut-off") {
   for (int seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);

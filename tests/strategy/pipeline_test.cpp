@@ -53,6 +53,25 @@ TEST_CASE("a pipeline can be tuned, and is then refitted in each inner fold") {
   CHECK(model.selected() == Names{"x1", "x3"});
 }
 
+TEST_CASE("a tuned pipeline treats ties as its fitter does, and says when its inner folds are at fault") {
+  const auto data = simulate({.days = 3, .batches = 5});
+  const fw::CoxLasso lasso{.path_length = 10, .ties = fw::Ties::breslow};
+  CHECK(fw::Tuned{fw::Pipeline{fw::MedianImpute{}, lasso}}.fit(data).tuning().mean ==
+        fw::Tuned{lasso, fw::StratifiedKFold{}, fw::PartialLikelihood{fw::Ties::breslow}}.fit(data).tuning().mean);
+  CHECK_REFUSES(fw::cross_validate(data, fw::Tuned{lasso, fw::BatchKFold{}}, fw::BatchKFold{}), "inner folds");
+}
+
+TEST_CASE("a missing category is imputed whatever other rows come with it") {
+  const auto from = [](const std::string& rows) {
+    return fw::survival_data(fw::parse_table("t,e,sex\n" + rows), {.time = "t", .event = "e"});
+  };
+  const auto model = fw::Pipeline{fw::MedianImpute{}, fw::Cox{}}.fit(from("1,1,m\n2,1,f\n3,1,m\n4,1,f\n5,1,f\n"));
+  const double female = model.predict(from("1,1,f\n").predictors())[0];
+  CHECK(female < model.predict(from("1,1,m\n").predictors())[0]);
+  for (const char* rows : {"1,1,NA\n", "1,1,NA\n1,1,m\n", "1,1,NA\n1,1,m\n1,1,f\n"})
+    CHECK(model.predict(from(rows).predictors())[0] == female);
+}
+
 TEST_CASE("strategies in one fold share an equal transform, and selection is credited to its sources") {
   int fits = 0;
   const auto comparison = fw::compare(simulate({}),

@@ -172,6 +172,10 @@ TEST_CASE("a column that is constant within strata is aliased") {
 
 TEST_CASE("Cox says what it cannot fit or predict") {
   CHECK(fw::Cox{}.fit(with_all_terms(example_table("nki70.csv"))).status() == fw::FitStatus::not_estimable);
+  const auto small = simulate({.rows = 30});
+  MatrixXd mostly_constant = MatrixXd::Ones(30, 40);
+  mostly_constant.col(5) = small.column(0);
+  CHECK(fw::Cox{}.fit(small.with_predictors(fw::Predictors(mostly_constant))).selected() == Names{"x6"});
   CHECK(fw::Cox{.max_iterations = 1}.fit(simulate({})).status() == fw::FitStatus::not_converged);
   CHECK_THROWS_WITH_AS(static_cast<void>(fw::Cox{}.fit(simulate({.columns = 500}))), doctest::Contains("not estimable"),
                        fw::Error);

@@ -53,7 +53,9 @@ TEST_CASE("an ambiguous number is never guessed") {
   CHECK_REFUSES(fw::parse_table("a;b\n1.234;2,5\n").numbers("a"), "line 2, column \"a\": \"1.234\"");
   CHECK_REFUSES(fw::parse_table("a,b\n1.5,2.5\n\"1,5\",2\n").numbers("a"), "line 3");
   CHECK(fw::parse_table("a;b\n1,234;2,5\n").numbers("a")[0] == 1.234);
-  CHECK(fw::parse_table("a;b\n1.234;2.5\n").numbers("a")[0] == 1.234);
+  CHECK(fw::parse_table("a;b;c\n1.234;2.5;0.1\n").numbers("a")[0] == 1.234);
+  CHECK_REFUSES(fw::parse_table("a;month\n1.234;03.2019\n").numbers("a"), "--decimal");
+  CHECK_REFUSES(fw::parse_table("a,drugs\n\"1,234\",\"1,2\"\n").numbers("a"), "--decimal");
   CHECK(fw::parse_table("a,b\n1.234,2\n").numbers("a")[0] == 1.234);
 }
 
@@ -65,6 +67,7 @@ TEST_CASE("a broken file is refused with its cause") {
   CHECK_REFUSES(fw::parse_table("a,b,c\n1,2,3,4\n4,5,6,7\n"), "line 2 has 4 cells");
   CHECK_REFUSES(fw::parse_table("a,b\n1,\"2\n3,4\n"), "line 2: a quoted cell");
   CHECK_REFUSES(fw::parse_table("a,b\n\"x,2\n\"y\",4\n"), "line 2: a quoted cell");
+  CHECK_REFUSES(fw::parse_table("a,note\n1,as before\n2,\"\n3,\"\n"), "line 3: a quoted cell");
   CHECK_REFUSES(fw::parse_table("a,b,a\n1,2,3\n"), "two columns are named \"a\"");
   CHECK_REFUSES(fw::parse_table("a,,c\n1,2,3\n"), "column 2 holds values but has no name");
   CHECK_REFUSES(fw::parse_table("PK\x03\x04 sheet"), "save the sheet as CSV");

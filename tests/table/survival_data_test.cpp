@@ -56,8 +56,18 @@ TEST_CASE("identifiers are not taken for predictors") {
   const std::string named = "1,1,P1\n2,0,P2\n3,1,P3\n";
   CHECK_REFUSES(from(named), "holds 3 different texts");
   CHECK_REFUSES(from("1,1,101\n2,0,102\n3,1,103\n", {}, "t,e,Patient_ID"), "looks like an identifier");
+  CHECK_REFUSES(from("1,1,7\n1,1,7\n3,1,8\n3,1,8\n", {}, "t,e,patient"), "--subject");
+  std::string numbered;
+  for (int i = 1; i <= 12; ++i) numbered += std::to_string(i) + ",5,1\n";
+  CHECK_REFUSES(from(numbered, {}, "nr,t,e"), "\"nr\" looks like an identifier");
   CHECK(from(named, {.ignore = {"X"}}).columns() == 0);
   CHECK(from(named, {.subject = "x"}).subject().label(2) == "P3");
+}
+
+TEST_CASE("a null genotype is a category, and a tick or nothing is ambiguous") {
+  CHECK(from("1,1,null\n2,0,present\n3,1,NULL\n").schema().term(0).levels ==
+        std::vector<std::string>{"null", "present"});
+  CHECK_REFUSES(from("1,1,yes\n2,0,\n"), "line 3, column \"x\" is empty, and the column's only value is \"yes\"");
 }
 
 TEST_CASE("a declared category is one term, whatever its cells hold") {

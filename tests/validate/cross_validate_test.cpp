@@ -95,6 +95,22 @@ TEST_CASE("a failed fold is counted, and leaves no figure unless one is asked fo
   CHECK(has(printed(separated.pooled(fw::HarrellC{})), "tends to infinity in 5 of 5 folds"));
 }
 
+TEST_CASE("a fold whose model has no survival curve at the horizon has failed for that metric alone") {
+  const auto data = with_terms(example_table("lung.csv"), {"age"});  // one row is followed past day 1010
+  const auto comparison = fw::compare(data, {{"age", fw::Cox{}}}, fw::KFold{});
+  CHECK(comparison["age"].averaged(fw::Brier{1015}).counts.failed == 1);
+  CHECK_FALSE(comparison["age"].pooled(fw::Brier{1015}).has_value());
+  CHECK(comparison["age"].pooled(fw::HarrellC{}).has_value());
+  CHECK(has(printed(comparison.pooled(fw::HarrellC{}, fw::Brier{1015})),
+            "undefined  Brier(1015): survival at time 1015 is unknown"));
+}
+
+TEST_CASE("small folds take censoring weights from all the rows, so none is left out of a Brier score") {
+  const auto cv = fw::cross_validate(with_terms(example_table("lung.csv"), {"age"}), fw::Cox{}, fw::LeaveOneOut{});
+  CHECK(cv.averaged(fw::Brier{365}).undefined() == 0);
+  CHECK(cv.averaged(fw::Brier{365}).value() == near(cv.pooled(fw::Brier{365}).value(), 1e-12));
+}
+
 TEST_CASE("bad input ends the loop instead of failing folds") {
   CHECK_REFUSES(fw::cross_validate(simulate({}), fw::CoxLasso{.lambda = -1}, fw::KFold{}), "lambda is -1");
   CHECK_REFUSES(fw::cross_validate(simulate({}), fw::Cox{}, fw::KFold{}).pooled(fw::TimeAuc{-1}), "time is -1");

@@ -40,10 +40,12 @@ inline void recode_levels(const Predictors& x, Index from, const Term& wanted, E
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& wanted = schema.term(t);
     const Index from = x.schema().find(wanted.name, "the model");
-    if (x.schema().term(from).categorical() != wanted.categorical())
-      detail::refuse(detail::quote(wanted.name), " must be ", wanted.categorical() ? "categorical" : "numeric",
-                     ", as it was in training");
-    if (wanted.categorical()) {
+    if (x.schema().term(from).categorical() != wanted.categorical()) {
+      if (!x.column(wanted.name).array().isNaN().all())  // a column with no values has no type
+        detail::refuse(detail::quote(wanted.name), " must be ", wanted.categorical() ? "categorical" : "numeric",
+                       ", as it was in training");
+      values.middleCols(schema.first_column(t), wanted.width()).setConstant(missing);
+    } else if (wanted.categorical()) {
       detail::recode_levels(x, from, wanted, values.middleCols(schema.first_column(t), wanted.width()));
     } else {
       x.copy_column(x.schema().first_column(from), values.col(schema.first_column(t)).data());

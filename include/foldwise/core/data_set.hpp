@@ -68,11 +68,17 @@ class DataSet {
 
   [[nodiscard]] DataSet with_predictors(Predictors predictors) const {
     detail::require_length("a transform's result", predictors.rows(), rows());
+    if (predictors.stratum() != this->predictors().stratum() ||
+        (this->predictors().has_offset() && !predictors.has_offset()))
+      detail::refuse("a transform lost the stratum or the offset; build its result with with_values()");
     return {Body{std::move(predictors), outcome(), batch(), subject(), row_ids()}, context_};
   }
 
+  /// The new outcome brings its own weights.
   [[nodiscard]] DataSet with_outcome(Outcome outcome) const {
     detail::require_length("the outcome", outcome.size(), rows());
+    if (outcome.stratum() != this->outcome().stratum())
+      detail::refuse("the new outcome has other strata than the data; give it the same");
     return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids()}, context_};
   }
 

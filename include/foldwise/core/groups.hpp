@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <foldwise/core/error.hpp>
 #include <foldwise/core/text.hpp>
 #include <foldwise/core/types.hpp>
 #include <iterator>
@@ -17,7 +19,13 @@ class Groups {
  public:
   Groups() = default;
   // NOLINTBEGIN(google-explicit-constructor): labels are passed as they are
-  Groups(const std::vector<std::string>& labels) { encode(labels); }
+  Groups(const std::vector<std::string>& labels) {
+    const auto gap = std::find(labels.begin(), labels.end(), "");
+    if (gap != labels.end())
+      detail::refuse("the batch, subject or stratum in row ", gap - labels.begin() + 1,
+                     " is empty; fill it in, or leave the row out");
+    encode(labels);
+  }
   Groups(const std::vector<int>& labels) { encode(labels); }
   Groups(const Eigen::VectorXi& labels) { encode(std::vector<int>(labels.begin(), labels.end())); }
   // NOLINTEND(google-explicit-constructor)
@@ -43,6 +51,11 @@ class Groups {
     result.codes_ = detail::take(codes_, rows);
     result.names_ = names_;
     return result;
+  }
+
+  bool operator==(const Groups& other) const {
+    if (size() != other.size() || codes_ != other.codes_) return false;
+    return names_ == other.names_ || (!empty() && !other.empty() && *names_ == *other.names_);
   }
 
  private:

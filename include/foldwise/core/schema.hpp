@@ -108,6 +108,8 @@ class Schema {
       by_name.reserve(terms.size());
       for (const Term& term : terms) {
         const Index position = std::ssize(first_column);
+        if (term.levels.size() == 1)
+          detail::refuse("the term ", detail::quote(term.name), " has one level; give it at least two");
         if (!by_name.emplace(term.name, position).second)
           detail::refuse("two predictors are named ", detail::quote(term.name), "; rename one");
         first_column.push_back(std::ssize(term_of_column));

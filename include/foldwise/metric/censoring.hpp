@@ -55,21 +55,24 @@ class CensoringWeights {
   static constexpr const char* unknown = "the rows that give the censoring curve are not followed for that long";
 
   /// Controls have T > time and the factor 1 / G(time). Where follow-up ends at `time`, they are the rows censored
-  /// then, with 1 / G(time-).
+  /// then, with 1 / G(time-). Follow-up is that of the scored rows and the source together.
   [[nodiscard]] Horizon horizon(double time) const {
     require_time("the horizon", time);
     const Index n = outcome_.size();
-    if (n == 0) return {.undefined = "there are no rows"};
+    if (n == 0 || table_.empty()) return {.undefined = "there are no rows"};
     Horizon result{positions_until(time), 1, {}};
-    double g_time = time * (1 + outcome_.rounding());
-    if (result.controls_begin == n) {
-      const double last = outcome_.last_time();
-      const auto censored_last = [&](int row) { return outcome_.time()[row] == last && outcome_.event()[row] == 0; };
+    const double slack = 1 + outcome_.rounding();
+    const double last = std::max(outcome_.last_time(), table_.back().time);
+    double g_time = time * slack;
+    if (last <= g_time) {
+      const auto censored_last = [&](int row) {
+        return outcome_.time()[row] * slack >= last && outcome_.event()[row] == 0;
+      };
       while (result.controls_begin > 0 && censored_last(outcome_.order()[result.controls_begin - 1]))
         --result.controls_begin;
-      if (result.controls_begin < n && time > last * (1 + outcome_.rounding()))
+      if (time > last * slack && (result.controls_begin < n || table_.back().censored > 0))
         result.undefined = past_follow_up(time, last).reason();
-      g_time = std::nextafter(last / (1 + outcome_.rounding()), -infinity);
+      g_time = std::nextafter(last / slack, -infinity);
     }
     if (result.controls_begin < n) result.control_factor = at(inverse_after_, rows_until(table_, g_time));
     if (result.undefined.empty() && (result.control_factor == infinity || !known_before(result.controls_begin)))

@@ -55,7 +55,7 @@ class PairFinder {
     Seen later(rank_count_);
     for (Index i = time_.size() - 1, added = i + 1; i >= 0; --i) {
       if (event_[i] == 0) continue;
-      if (added == time_.size() || !(event_[i + 1] != 0 && time_[i + 1] == time_[i]))
+      if (i + 1 < time_.size() && !(event_[i + 1] != 0 && time_[i + 1] == time_[i]))
         for (; added > i + 1; --added) later.add(rank_[added - 1], weight_[added - 1]);
       visit(i, later.against(rank_[i]));
     }

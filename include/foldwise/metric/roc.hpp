@@ -64,11 +64,9 @@ class RocAnalysis {
       : outcome_(outcome),
         estimator_(estimator),
         ranked_(outcome, scores),
-        censoring_(outcome, censoring_from),
+        censoring_(outcome, estimator == RocEstimator::censoring_weights ? censoring_from : std::nullopt),
         weight_(take(censoring_.weight, ranked_.positions)),
         case_weight_(weight_.cwiseProduct(take(censoring_.inverse_g, ranked_.positions))) {
-    if (censoring_from && estimator == RocEstimator::kaplan_meier)
-      refuse("censoring_from is set, but the Kaplan-Meier estimator has no censoring weights; leave it out");
     while (first_event_ < outcome.size() && outcome.event()[outcome.order()[first_event_]] == 0) ++first_event_;
   }
 

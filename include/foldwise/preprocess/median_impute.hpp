@@ -36,7 +36,7 @@ namespace detail {
 inline void fill_with_mode(const Predictors& x, Index term, const Eigen::VectorXd& weight, Eigen::VectorXd& fill) {
   const Index first = x.schema().first_column(term);
   const Index width = x.schema().term(term).width();
-  if (width == 0) return;
+
   Eigen::VectorXd count(width + 1);
   for (Index k = 0; k < width; ++k) count[k + 1] = (x.column(first + k).array() == 1).select(weight, 0.0).sum();
   count[0] = x.column(first).array().isNaN().select(0.0, weight).sum() - count.tail(width).sum();

@@ -108,6 +108,9 @@ class Pipeline {
  public:
   explicit Pipeline(T transform, Rest... rest) : transform_(std::move(transform)), tail_(std::move(rest)...) {}
 
+  /// What follows the first transform.
+  [[nodiscard]] const Tail& tail() const { return tail_; }
+
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_transform<T, Data>() && check_model_strategy<Tail, Data>()) {

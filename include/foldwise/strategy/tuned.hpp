@@ -79,20 +79,34 @@ struct Tuned {
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
-      TuningCurve curve = tune(train, measure());
+      TuningCurve curve = tune(train, detail::for_parts_of(train.outcome(), measure(strategy)));
       auto model = strategy.fit_path(train, Eigen::VectorXd(curve.grid.segment(curve.chosen, 1))).at(0);
       return TunedModel<decltype(model)>(std::move(model), std::move(curve));
     }
   }
 
  private:
-  [[nodiscard]] auto measure() const {
+  /// The usual likelihood treats ties as the fitter does, inside any pipeline.
+  template <class Inner>
+  [[nodiscard]] auto measure(const Inner& inner) const {
     if constexpr (!std::same_as<Measure, UsualMetric>) {
       return metric;
-    } else if constexpr (requires { strategy.ties; }) {
-      return PartialLikelihood{strategy.ties};
+    } else if constexpr (requires { inner.ties; }) {
+      return PartialLikelihood{inner.ties};
+    } else if constexpr (requires { inner.tail(); }) {
+      return measure(inner.tail());
     } else {
       return PartialLikelihood{};
+    }
+  }
+
+  template <class Data>
+  [[nodiscard]] std::vector<Split> inner_splits(const Data& data) const {
+    try {
+      return detail::checked_splits(data, resampler);
+    } catch (const InputError& error) {
+      detail::refuse("Tuned, splitting its ", data.rows(),
+                     " training rows into inner folds (TuningFolds adapts to them): ", error.reason());
     }
   }
 
@@ -102,7 +116,7 @@ struct Tuned {
     if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
     if constexpr (check_metric<Resolved, typename Data::Outcome,
                                decltype(strategy.fit_path(data, curve.grid).at(0))>()) {
-      const std::vector<Split> splits = detail::checked_splits(data, resampler);
+      const std::vector<Split> splits = inner_splits(data);
       std::vector<detail::FoldCurve> folds(splits.size());
       detail::for_each_fold(data, splits, [&](std::size_t s, const Data& train) {
         folds[s] = {{}, detail::take(data.weight(), splits[s].test).sum(), splits[s].repeat};

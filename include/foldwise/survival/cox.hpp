@@ -12,10 +12,13 @@ namespace detail {
 
 /// Fits the given columns without a penalty, and leaves the loss at the solution.
 [[nodiscard]] inline NewtonResult fit_unpenalized(CoxProblem& problem, const Rows& columns, int most_iterations) {
-  if (std::ssize(columns) >= problem.columns.rows())
-    throw Error(concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
-                       counted(problem.columns.rows(), "row")));
-  return newton(problem.loss, problem.columns.load(columns), problem.columns.total_weight(), most_iterations);
+  // Refused before any matrix of columns x columns is made. A few constant columns do not count.
+  const Index rows = problem.columns.rows();
+  const Eigen::MatrixXd z = problem.columns.load(std::ssize(columns) < rows + 1000 ? columns : Rows{});
+  if (z.cols() < std::ssize(columns) || (take(problem.columns.inverse_scale(), columns).array() > 0).count() >= rows)
+    throw Error(
+        concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ", counted(rows, "row")));
+  return newton(problem.loss, z, problem.columns.total_weight(), most_iterations);
 }
 
 [[nodiscard]] inline FitReport report_of(const NewtonResult& fit, const Rows& columns, Index events) {

@@ -8,6 +8,7 @@
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/tokenizer.hpp>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -106,20 +107,41 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
   }
 }
 
-/// Most of the first numbers that prove a mark decide. With none, it is a point, except that files with semicolons come
-/// mostly from places where 1.234 is a thousand.
-[[nodiscard]] inline NumberFormat find_number_format(const TableText& table, const std::vector<Record>& records,
-                                                     char delimiter) {
-  if (delimiter == ',' && table.text.find('"') == std::string::npos) return {};
+/// The mark that most of a column's first telling numbers prove. A column of text proves none.
+[[nodiscard]] inline std::optional<char> proven_mark(const TableText& table, const std::vector<Record>& records,
+                                                     Index cell) {
   int points = 0;
   int commas = 0;
-  for (auto record = records.begin(); record != records.end() && points + commas < 200; ++record) {
-    for (const Index cell : table.cell_of_column) {
-      const std::optional<char> mark = proven_mark(bare(table.tokens.raw(table.text, *record, cell)));
-      if (mark) ++(*mark == '.' ? points : commas);
+  int words = 0;
+  for (std::size_t r = 0; r < records.size() && points + commas < 5; ++r) {
+    const std::string_view text = bare(table.tokens.raw(table.text, records[r], cell));
+    if (const std::optional<char> mark = proven_mark(text)) {
+      ++(*mark == '.' ? points : commas);
+    } else if (r < sampled_records && !says_missing(text) && !looks_numeric(text)) {
+      ++words;
     }
   }
-  return {.mark = commas > points ? ',' : '.', .uncertain = points + commas == 0 && delimiter == ';'};
+  if (points + commas <= words) return std::nullopt;
+  return commas > points ? ',' : '.';
+}
+
+/// A column that proves its own mark has it. Otherwise its numbers all look like 1,234, and the other columns decide if
+/// they agree. One is enough for the mark that goes with the delimiter, but the other mark takes two, since a date such
+/// as 03.2019 or a list such as 1,2 can pass for a number.
+[[nodiscard]] inline std::vector<NumberFormat> find_number_formats(const TableText& table,
+                                                                   const std::vector<Record>& records, char delimiter) {
+  std::vector<NumberFormat> formats(table.names.size());
+  if (delimiter == ',' && table.text.find('"') == std::string::npos) return formats;
+  std::vector<std::optional<char>> marks;
+  marks.reserve(formats.size());
+  for (const Index cell : table.cell_of_column) marks.push_back(proven_mark(table, records, cell));
+  const auto points = std::count(marks.begin(), marks.end(), '.');
+  const auto commas = std::count(marks.begin(), marks.end(), ',');
+  const bool point = commas == 0 && (delimiter != ';' || points >= 2);
+  const bool comma = points == 0 && commas >= (delimiter == ';' ? 1 : 2);
+  for (std::size_t j = 0; j < formats.size(); ++j)
+    formats[j] = {.mark = marks[j].value_or(comma ? ',' : '.'), .uncertain = !marks[j] && !point && !comma};
+  return formats;
 }
 
 }  // namespace foldwise::detail

@@ -13,9 +13,10 @@
 
 namespace foldwise::detail {
 
+/// Databases write NULL. In lower case it is a word, as in a null genotype.
 [[nodiscard]] inline bool says_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 7> words{"", ".", "na", "n/a", "#n/a", "nan", "null"};
-  return text.size() <= 4 && std::find(words.begin(), words.end(), lower_case(text)) != words.end();
+  constexpr std::array<std::string_view, 6> words{"", ".", "na", "n/a", "#n/a", "nan"};
+  return text.size() <= 4 && (text == "NULL" || std::find(words.begin(), words.end(), lower_case(text)) != words.end());
 }
 
 /// The whole text as a correctly rounded number, which may be infinite.

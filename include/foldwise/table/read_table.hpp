@@ -56,8 +56,9 @@ inline void require_text(const std::string& source, std::string_view text) {
   const char delimiter = options.delimiter ? *options.delimiter : detail::find_delimiter(table->text);
   table->tokens = detail::Tokenizer(table->text, delimiter).read();
   if (table->tokens.bad_quote_line != 0)
-    detail::refuse(source, ", line ", table->tokens.bad_quote_line,
-                   ": a quoted cell does not end at its closing quote; close it, and double any quote inside it");
+    detail::refuse(
+        source, ", line ", table->tokens.bad_quote_line,
+        ": a quoted cell is not closed properly, or a quote stands alone; close it, and double any quote inside it");
   if (table->tokens.records.empty()) detail::refuse(source, " is empty; it must have a header and at least one row");
 
   const auto skipped = static_cast<Index>(detail::find_header(*table));
@@ -66,8 +67,9 @@ inline void require_text(const std::string& source, std::string_view text) {
   records.erase(records.begin(), records.begin() + skipped + 1);
   if (records.empty()) detail::refuse(source, " has no rows below its header on line ", header.line);
   detail::name_columns(*table, header, records);
-  table->format = options.decimal ? detail::NumberFormat{.mark = *options.decimal, .stated = true}
-                                  : detail::find_number_format(*table, records, delimiter);
+  table->formats =
+      options.decimal ? std::vector(table->names.size(), detail::NumberFormat{.mark = *options.decimal, .stated = true})
+                      : detail::find_number_formats(*table, records, delimiter);
   return {table, std::move(records)};
 }
 

@@ -25,7 +25,7 @@ struct TableText {
   Tokens tokens;
   std::vector<std::string> names;
   Rows cell_of_column;
-  NumberFormat format;
+  std::vector<NumberFormat> formats;  ///< By column.
 };
 
 }  // namespace detail
@@ -61,7 +61,7 @@ class Table {
 
   [[nodiscard]] std::string text(Index row, Index column) const { return detail::decoded(checked_raw(row, column)); }
 
-  /// Empty, or NA, N/A, #N/A, NaN, null or a full stop, in any letter case.
+  /// Empty, or NA, N/A, #N/A, NaN or a full stop in any letter case, or NULL.
   [[nodiscard]] bool is_missing(Index row, Index column) const {
     return detail::says_missing(detail::bare(checked_raw(row, column)));
   }
@@ -78,7 +78,7 @@ class Table {
   /// Says why a cell is no usable number. `remedy` is offered if it is plain text.
   [[noreturn]] void reject_number(Index row, Index column, std::string_view remedy = {}) const {
     const std::string cell = text(row, column);
-    if (body_->format.read(cell))
+    if (detail::at(body_->formats, column).read(cell))
       reject(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing");
     if (detail::looks_numeric(cell))
       reject(row, column,
@@ -104,7 +104,7 @@ class Table {
     for (Index first = 0; first < rows(); first += band)
       for (Index k = 0; k < std::ssize(columns); ++k)
         for (Index i = first; i < std::min(rows(), first + band) && detail::at(first_bad, k) < 0; ++i)
-          if (!read_number(raw(i, detail::at(columns, k)), out(i, k))) detail::at(first_bad, k) = i;
+          if (!read_number(i, detail::at(columns, k), out(i, k))) detail::at(first_bad, k) = i;
     return first_bad;
   }
 
@@ -127,11 +127,11 @@ class Table {
     return raw(row, column);
   }
 
-  bool read_number(std::string_view raw, double& value) const {
-    const detail::NumberFormat& format = body_->format;
-    value = format.uncertain ? missing : detail::plain_number(raw, format.mark).value_or(missing);
+  bool read_number(Index row, Index column, double& value) const {
+    const detail::NumberFormat& format = detail::at(body_->formats, column);
+    value = format.uncertain ? missing : detail::plain_number(raw(row, column), format.mark).value_or(missing);
     if (std::abs(value) <= largest_value) return true;
-    const std::string_view cell = detail::bare(raw);
+    const std::string_view cell = detail::bare(raw(row, column));
     if (detail::says_missing(cell)) return true;
     value = format.read(cell).value_or(missing);
     return std::abs(value) <= largest_value;

@@ -66,24 +66,39 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   if (std::ssize(levels) > most)
     refuse(table.source(), ", column ", quote(table.name(column)), " holds ", levels.size(),
            " different texts, such as ", quote(*levels.begin()), ", in ", table.rows(),
-           " rows; if it is an identifier or a note, ignore it (--ignore)",
+           " rows; if it names patients with several rows, make it the subject (--subject); if it is any other "
+           "identifier or a note, ignore it (--ignore)",
            declared ? concat(". A term may have at most ", most_levels, " levels")
                     : "; if it holds categories, list it as categorical (--categorical)");
-  return {levels.begin(), levels.end()};
+  if (levels.size() == 1 && !declared)
+    for (Index i = 0; i < table.rows(); ++i)
+      if (table.text(i, column).empty())
+        refuse(table.place(i, column), " is empty, and the column's only value is ", quote(*levels.begin()),
+               "; if empty means another category, write that in, and if it means unknown, write NA");
+  // A term needs a column to be missing in, so it gets levels that no row has.
+  std::vector<std::string> result(levels.begin(), levels.end());
+  while (result.size() < 2) result.push_back(concat("(unused ", result.size(), ")"));
+  return result;
 }
 
-/// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival.
+/// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival. If they repeat,
+/// the rows are replicates, which would flatter any model unless they stay in one fold.
 inline void require_no_identifier(const Table& table, Index column, VectorView values) {
-  constexpr std::array<std::string_view, 9> names{"id",    "patient",   "subject",   "sample",  "row",
-                                                  "index", "patientid", "subjectid", "sampleid"};
+  if (!(values.array() == values.array().round()).all() || values.minCoeff() == values.maxCoeff()) return;
+  constexpr std::array<std::string_view, 11> names{"id",    "pid",       "patient",   "subject",  "sample",    "row",
+                                                   "index", "patientid", "subjectid", "sampleid", "unnamed: 0"};
   const std::string name = lower_case(table.name(column));
   const bool named_so = std::find(names.begin(), names.end(), name) != names.end() || name.ends_with("_id") ||
                         name.ends_with(" id") || name.ends_with(".id");
-  if (named_so && (values.array() == values.array().round()).all() &&
-      2 * std::ssize(std::set<double>(values.begin(), values.end())) > values.size())
-    refuse(table.source(), ", column ", quote(table.name(column)),
-           " looks like an identifier; ignore it (--ignore), name it as the subject (--subject), or rename it if it is "
-           "a predictor");
+  const Index n = values.size();
+  const bool counts_rows = column == 0 && n >= 10 && (values.tail(n - 1).array() > values.head(n - 1).array()).all() &&
+                           values[n - 1] - values[0] < 1.5 * static_cast<double>(n);
+  if (named_so || counts_rows)
+    refuse(
+        table.source(), ", column ", quote(table.name(column)),
+        " looks like an identifier; if rows share it, name it as the subject (--subject), else ignore it (--ignore). "
+        "If it is a predictor, ",
+        named_so ? "rename it" : "move it from the first place");
 }
 
 struct TablePredictors {
@@ -111,7 +126,6 @@ struct TablePredictors {
       require_one_spelling(table, column, labels);
     }
     terms.back().levels = levels_of(table, column, labels, declared.contains(column));
-    if (terms.back().levels.empty()) terms.back().levels = {""};
   }
   const Schema schema(std::move(terms));
   if (categories.empty()) return {std::move(numbers), schema};
@@ -127,9 +141,12 @@ struct TablePredictors {
     out.setZero();
     Index row = 0;
     for (const std::string& label : categories[k]) {
-      const Index level = std::lower_bound(term.levels.begin(), term.levels.end(), label) - term.levels.begin();
-      if (label.empty()) out.row(row).setConstant(missing);
-      if (level > 0) out(row, level - 1) = 1;
+      if (label.empty()) {
+        out.row(row).setConstant(missing);
+      } else if (label != term.levels.front()) {
+        const auto others = term.levels.begin() + 1;
+        out(row, std::lower_bound(others, term.levels.end(), label) - others) = 1;
+      }
       ++row;
     }
   }

@@ -114,6 +114,7 @@ class Tokenizer {
     if (std::exchange(last_quoted_cell_, start) == start || !trimmed(text_.substr(start, next - 1 - start)).empty())
       return next;
     const std::uint32_t opened_on = line_;
+    const std::uint32_t inside = next;
     const auto last = static_cast<std::uint32_t>(text_.size() - 1);
     for (; next < last && !(text_[next] == '"' && text_[next + 1] != '"'); next += text_[next] == '"' ? 2U : 1U)
       if (text_[next] == '\n' || (text_[next] == '\r' && text_[next + 1] != '\n')) ++line_;
@@ -121,7 +122,11 @@ class Tokenizer {
     std::uint32_t end = after;
     while (!special_[static_cast<unsigned char>(text_[end])]) ++end;
     const bool closed = next < last && text_[end] != '"' && trimmed(text_.substr(after, end - after)).empty();
-    if (!closed && tokens_.bad_quote_line == 0) tokens_.bad_quote_line = opened_on;
+    // Two ditto marks would read as one cell that swallows the rows between them.
+    const bool ditto = line_ != opened_on && text_[inside] != '"' &&
+                       special_[static_cast<unsigned char>(text_[inside])] &&
+                       text_.substr(inside, next - inside).find(delimiter_) != std::string_view::npos;
+    if ((!closed || ditto) && tokens_.bad_quote_line == 0) tokens_.bad_quote_line = opened_on;
     return after;
   }
 

@@ -18,6 +18,10 @@ struct FoldCounts {
   Index flagged = 0;  ///< Scored, but with a coefficient that tends to infinity.
   std::string first_failure{};
 
+  void fail(const std::string& reason) {
+    if (failed++ == 0) first_failure = reason;
+  }
+
   /// Empty if all went well.
   [[nodiscard]] std::string remark() const {
     if (failed > 0) return detail::concat(first_failure, " (", failed, " of ", folds, " folds failed)");
@@ -29,11 +33,11 @@ struct FoldCounts {
 
 /// A metric's mean over repeats (pooled) or over folds (averaged), with all that qualifies it.
 struct Figure {
-  std::string name;
+  std::string name{};
   Better better = Better::higher;
-  std::string part_name;        ///< "repeat" or "fold".
-  std::vector<Estimate> parts;  ///< Failed folds have none.
-  FoldCounts counts;
+  std::string part_name{};        ///< "repeat" or "fold".
+  std::vector<Estimate> parts{};  ///< Without the folds that failed.
+  FoldCounts counts{};
   std::string caution{};  ///< A known bias of this figure on these folds.
 
   /// Undefined if any fold failed: folds fail on the hard cases, so the rest would flatter. Parts where the metric

@@ -42,15 +42,19 @@ class Ranking {
     std::vector<std::string> notes;
     int rank = 0;
     for (const Entry& entry : ranking.entries_) {
-      const FoldCounts& counts = entry.figures.front().counts;
       std::vector<std::string> cells{ranked(entry) ? detail::concat(++rank) : "-", entry.name};
+      const auto failed = [](const Figure& figure) { return figure.counts.failed > 0; };
+      const bool all_failed = std::all_of(entry.figures.begin(), entry.figures.end(), failed);
+      std::string remark = entry.figures.front().counts.remark();
       for (const Figure& figure : entry.figures) {
-        if (counts.failed > 0) break;
+        if (all_failed) break;
         cells.push_back(cell(figure));
+        if (failed(figure)) remark = figure.name + ": " + figure.counts.remark();
         for (const std::string& note : {figure.remark(), figure.caution})
-          if (!note.empty() && std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(note);
+          if (!failed(figure) && !note.empty() && std::find(notes.begin(), notes.end(), note) == notes.end())
+            notes.push_back(note);
       }
-      table.add(std::move(cells), counts.remark());
+      table.add(std::move(cells), remark);
     }
     out << table;
     for (const std::string& note : notes) out << "Note: " << note << ".\n";

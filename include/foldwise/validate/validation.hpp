@@ -8,6 +8,7 @@
 #include <foldwise/validate/figure.hpp>
 #include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/selection_frequency.hpp>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -35,6 +36,15 @@ namespace detail {
   return both;
 }
 
+/// A small fold cannot estimate the censoring curve, and leaving out the folds that end early would flatter. So a
+/// metric with censoring weights takes them from all the rows, unless it has been given others.
+template <class Measure, class Outcome>
+[[nodiscard]] Measure for_parts_of(const Outcome& whole, Measure metric) {
+  if constexpr (requires { metric.censoring_from = whole; })
+    if (!metric.censoring_from) metric.censoring_from = whole;
+  return metric;
+}
+
 inline void require_scores(Index count, Index rows) {
   if (count != rows)
     refuse("predict() gave ", counted(count, "score"), " for ", counted(rows, "row"), "; it must give one a row");
@@ -60,7 +70,7 @@ class Validation {
       : data_(std::move(data)), splits_(std::move(splits)), folds_(std::move(folds)) {
     counts_.folds = std::ssize(folds_);
     for (const FoldResult<M>& fold : folds_) {
-      if (!fold.model && counts_.failed++ == 0) counts_.first_failure = fold.failure;
+      if (!fold.model) counts_.fail(fold.failure);
       if (fold.model && status_of(*fold.model) != FitStatus::converged) ++counts_.flagged;
     }
   }
@@ -82,37 +92,39 @@ class Validation {
   /// One figure for each repeat, from all its held-out predictions together; then their mean.
   template <class Measure>
   [[nodiscard]] Figure pooled(const Measure& metric) const {
-    std::map<int, Positions> by_repeat;
-    for (const std::size_t s : fitted()) by_repeat[splits()[s].repeat].push_back(s);
-    Figure result = blank(metric, "repeat");
-    for (const auto& [repeat, positions] : by_repeat) result.parts.push_back(judge(metric, positions, Side::test));
-    return with_caution(metric, std::move(result));
+    return held_out(metric, "repeat", [&](std::size_t s) { return splits()[s].repeat; });
   }
 
   /// One figure for each fold; then their mean.
   template <class Measure>
   [[nodiscard]] Figure averaged(const Measure& metric) const {
-    return with_caution(metric, by_fold(metric, "", [&](std::size_t s) { return judge(metric, {s}, Side::test); }));
+    return held_out(metric, "fold", std::identity{});
   }
 
   /// Each fold's model on its own training rows; then their mean.
   template <class Measure>
     requires(Measure::needs != Needs::training_scores_too)
   [[nodiscard]] Figure apparent(const Measure& metric) const {
-    return by_fold(metric, "apparent ", [&](std::size_t s) { return judge(metric, {s}, Side::train); });
+    Figure result = figure(metric, Side::train, "fold", std::identity{});
+    result.name.insert(0, "apparent ");
+    return result;
   }
 
   /// Apparent against held-out, fold by fold. Positive means that the apparent figure is too good.
   template <class Measure>
     requires(Measure::needs != Needs::training_scores_too)
   [[nodiscard]] Figure optimism(const Measure& metric) const {
-    Figure result = by_fold(metric, "optimism of ", [&](std::size_t s) -> Estimate {
-      const Estimate train = judge(metric, {s}, Side::train);
-      const Estimate test = judge(metric, {s}, Side::test);
-      if (!train.has_value() || !test.has_value()) return test.has_value() ? train : test;
-      return Measure::better == Better::higher ? train.value() - test.value() : test.value() - train.value();
-    });
+    const Figure train = apparent(metric);
+    Figure result = averaged(metric);
+    result.name.insert(0, "optimism of ");
     result.better = Better::lower;
+    if (train.counts.failed > result.counts.failed) result.counts = train.counts;
+    const double sign = Measure::better == Better::higher ? 1 : -1;
+    for (std::size_t k = 0; k < result.parts.size(); ++k) {
+      Estimate& part = result.parts[k];
+      if (part.has_value())
+        part = train.parts[k].has_value() ? sign * (train.parts[k].value() - part.value()) : train.parts[k];
+    }
     return result;
   }
 
@@ -138,66 +150,56 @@ class Validation {
   using Positions = std::vector<std::size_t>;
   enum class Side : std::uint8_t { train, test };
 
-  [[nodiscard]] Positions fitted() const {
-    Positions result;
-    for (std::size_t s = 0; s < folds_.size(); ++s)
-      if (folds_[s].model) result.push_back(s);
-    return result;
-  }
-
-  template <class Measure>
-  [[nodiscard]] Figure blank(const Measure& metric, const char* part_name) const {
-    return {name_of(metric, "figure"), Measure::better, part_name, {}, counts_};
-  }
-
-  template <class Measure>
-  [[nodiscard]] Figure with_caution(const Measure& metric, Figure figure) const {
+  template <class Measure, class PartOf>
+  [[nodiscard]] Figure held_out(const Measure& metric, const char* part_name, const PartOf& part_of) const {
+    Figure result = figure(metric, Side::test, part_name, part_of);
     if constexpr (JudgesSurvival<Measure, typename Data::Outcome>) {
       const std::vector<double> times = metric.times();
-      if (!times.empty()) figure.caution = detail::event_rate_caution(data_.outcome(), splits(), times.back());
+      if (!times.empty()) result.caution = detail::event_rate_caution(data_.outcome(), splits(), times.back());
     }
-    return figure;
-  }
-
-  template <class Measure, class Part>
-  [[nodiscard]] Figure by_fold(const Measure& metric, const char* prefix, const Part& part) const {
-    Figure result = blank(metric, "fold");
-    result.name.insert(0, prefix);
-    for (const std::size_t s : fitted()) result.parts.push_back(part(s));
     return result;
   }
 
-  /// The metric on one side of these folds together. A prediction that cannot be made leaves it undefined.
-  template <class Measure>
-  [[nodiscard]] Estimate judge(const Measure& metric, const Positions& positions, Side side) const {
-    Estimate result = missing;
+  /// The metric on each part, where `part_of(position)` says which part a fitted fold belongs to.
+  template <class Measure, class PartOf>
+  [[nodiscard]] Figure figure(const Measure& given, Side side, const char* part_name, const PartOf& part_of) const {
+    Figure result{.name = name_of(given, "figure"), .part_name = part_name, .counts = counts_};
     if constexpr (check_metric<Measure, typename Data::Outcome, M>()) {
-      const auto failure = detail::failure_of([&] {
+      result.better = Measure::better;
+      const Measure metric = detail::for_parts_of(data_.outcome(), given);
+      std::map<Index, Positions> parts;
+      for (std::size_t s = 0; s < folds_.size(); ++s)
+        if (folds_[s].model) parts[static_cast<Index>(part_of(s))].push_back(s);
+      for (const auto& [part, positions] : parts) {
         if constexpr (Measure::needs == Needs::training_scores_too) {
-          result = judge_with_training(metric, positions);
+          result.parts.push_back(judge_with_training(metric, positions));
         } else {
-          result = judge_predictions(metric, positions, side);
+          result.parts.push_back(judge(metric, positions, side, result.counts));
         }
-      });
-      if (failure) result = Estimate::undefined(*failure);
+      }
     }
     return result;
   }
 
+  /// The metric on one side of these folds together. A fold whose model cannot make the prediction has failed.
   template <class Measure>
-  [[nodiscard]] Estimate judge_predictions(const Measure& metric, const Positions& positions, Side side) const {
+  [[nodiscard]] Estimate judge(const Measure& metric, const Positions& positions, Side side, FoldCounts& counts) const {
     using Prediction = std::conditional_t<Measure::needs == Needs::score, Eigen::VectorXd, Eigen::MatrixXd>;
     Rows all;
     std::vector<Prediction> pieces;
     for (const std::size_t s : positions) {
       const Rows rows = side == Side::test ? splits()[s].test : splits()[s].training_rows(data_.rows());
-      all.insert(all.end(), rows.begin(), rows.end());
-      if constexpr (Measure::needs == Needs::score) {
-        pieces.push_back(side == Side::test ? folds_[s].scores : model(s).predict(data_.predictors().subset(rows)));
-      } else {
-        pieces.push_back(detail::checked_survival(model(s), data_.predictors().subset(rows), metric.times()));
-      }
+      const auto failure = detail::failure_of([&] {
+        if constexpr (Measure::needs == Needs::score) {
+          pieces.push_back(side == Side::test ? folds_[s].scores : model(s).predict(data_.predictors().subset(rows)));
+        } else {
+          pieces.push_back(detail::checked_survival(model(s), data_.predictors().subset(rows), metric.times()));
+        }
+        all.insert(all.end(), rows.begin(), rows.end());
+      });
+      if (failure) counts.fail(*failure);
     }
+    if (pieces.empty()) return Estimate::undefined(counts.first_failure);
     Prediction prediction(std::ssize(all), pieces.front().cols());
     Index first = 0;
     for (const Prediction& piece : pieces)
