@@ -27,7 +27,8 @@ int main(int argc, char** argv) try {
   std::string name;
   for (Eigen::Index rows = 0, predictors = 0; shapes >> name >> rows >> predictors;) {
     const Workload& workload = workloads.emplace_back(load(argv[1], name, rows, predictors));
-    add_fitters(workload);
+    add_survival_fitters(workload);
+    add_linear_fitters(workload);
     add_metrics(workload);
     add_tables(workload);
   }

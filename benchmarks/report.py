@@ -20,6 +20,12 @@ FLOORS = {
     "cox_lasso_cv/array": 4,
     "cox_lasso_cv/genome": 2,
     "cox_lasso_cv/cohort": 3,
+    "lasso_path/array": 2,
+    "lasso_path/genome": 1,
+    "lasso_path/cohort": 0.8,
+    "lasso_cv/array": 4,
+    "lasso_cv/genome": 1,
+    "lasso_cv/cohort": 4,
 }
 
 Timing = tuple[float, str, str]  # seconds, who, note

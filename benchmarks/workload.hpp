@@ -32,6 +32,7 @@ struct Workload {
 };
 
 // The workload must outlive the run. Building the data set is timed, since the peers sort and check inside their calls.
-void add_fitters(const Workload& w);
+void add_survival_fitters(const Workload& w);
+void add_linear_fitters(const Workload& w);
 void add_metrics(const Workload& w);
 void add_tables(const Workload& w);

@@ -1,9 +1,12 @@
 find_package(CLI11 REQUIRED CONFIG)
 
-add_executable(foldwise_program program/main.cpp program/survival.cpp)
+add_executable(foldwise_program program/main.cpp program/regression.cpp program/survival.cpp)
 target_link_libraries(foldwise_program PRIVATE foldwise_own CLI11::CLI11)
 target_compile_definitions(foldwise_program PRIVATE FOLDWISE_VERSION="${PROJECT_VERSION}")
 set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(example_embed embed.cpp)
 target_link_libraries(example_embed PRIVATE foldwise_own)
+
+add_executable(linear_simulation linear_simulation.cpp)
+target_link_libraries(linear_simulation PRIVATE foldwise_own CLI11::CLI11)

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED CONFIG)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
-set(folders core table solver resample survival metric preprocess validate strategy study)
+set(folders core table solver resample survival linear metric preprocess validate strategy study)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(foldwise_tests ${sources})
@@ -12,7 +12,7 @@ target_link_libraries(foldwise_tests PRIVATE foldwise_own test_main nlohmann_jso
 target_include_directories(foldwise_tests PRIVATE .)
 target_compile_definitions(foldwise_tests PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
-set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9
+set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11
                       UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 
 # Never built here: it is listed so that clang-tidy sees it.
@@ -24,7 +24,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
-                              $<TARGET_FILE:example_embed> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+                              $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
+                              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 foreach(route find_package fetch_content)
   add_test(NAME package_${route}

@@ -31,4 +31,9 @@ for (name in rownames(shapes)) {
   report("cox_elastic_net_path", d, "glmnet", function() glmnet(d$x, d$surv, "cox", alpha = 0.5, lambda = 2 * grid, cox.ties = "efron"))
   ridge_grid <- 10 * ncol(d$x) * mean(d$surv[, 2]) * (if (sum(d$surv[, 2]) >= 5 * ncol(d$x)) 1e-6 else 1e-4)^seq(0, 1, length.out = 100)
   report("cox_ridge_path", d, "glmnet", function() glmnet(d$x, d$surv, "cox", alpha = 0, lambda = ridge_grid, cox.ties = "efron"))
+  if (name == "panel") next
+  report("lasso_path", d, "glmnet (100-point grid)", function() glmnet(d$x, d$y))
+  report("lasso_cv", d, "cv.glmnet (100-point grid)", function() cv.glmnet(d$x, d$y, foldid = d$fold))
+  report("elastic_net_path", d, "glmnet", function() glmnet(d$x, d$y, alpha = 0.5, lambda.min.ratio = if (wide) 0.01 else 0.001))
+  if (!wide) report("least_squares", d, "lm.fit", function() lm.fit(cbind(1, d$x), d$y))
 }

@@ -32,6 +32,7 @@ def best_seconds(run: Callable[[], object]) -> float:
 
 def jobs(folder: Path, name: str, m: np.ndarray) -> Iterator[Job]:
     import pandas as pd
+    from sklearn.linear_model import LassoLarsCV, lars_path
     from sksurv import metrics
     from sksurv.linear_model import CoxnetSurvivalAnalysis
     from sksurv.util import Surv
@@ -50,6 +51,8 @@ def jobs(folder: Path, name: str, m: np.ndarray) -> Iterator[Job]:
         yield "cox_lasso_path", "scikit-survival (Breslow)", lambda: coxnet.fit(x, surv)
         half = CoxnetSurvivalAnalysis(l1_ratio=0.5, alpha_min_ratio=0.05 if wide else 0.001)
         yield "cox_elastic_net_path", "scikit-survival (Breslow)", lambda: half.fit(x, surv)
+        yield "lasso_path", "scikit-learn", lambda: lars_path(x, y, Gram="auto", method="lasso", max_iter=5000)
+        yield "lasso_cv", "scikit-learn", lambda: LassoLarsCV(cv=10, max_iter=5000).fit(x, y)
 
 
 def main() -> None:

@@ -86,7 +86,7 @@ TEST_CASE("the sort is right and stable on ties, signed zeros and values a bit a
     const std::array<double, 6> awkward{0.0, -0.0, 1e300, -1e-300, 1, std::nextafter(1.0, 2.0)};
     VectorXd values(n);
     for (double& value : values)
-      value = random.below(2) == 0 ? at(awkward, random.below(6)) : 1 + 1e-9 * normal(random);
+      value = random.below(2) == 0 ? at(awkward, random.below(6)) : 1 + 1e-9 * random.normal();
     VectorXi expected(n);
     std::iota(expected.begin(), expected.end(), 0);
     std::sort(expected.begin(), expected.end(),

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the program and the README's example as a user would: program_test.sh FOLDWISE EXAMPLE, from the repository's root.
+# Runs the program and the examples as a user would, from the repository's root: program_test.sh FOLDWISE EMBED SIMULATION
 set -euo pipefail
 foldwise=$1
 work=$(mktemp -d)
@@ -10,7 +10,8 @@ fail() {
   cat "$work/out" "$work/err"
   exit 1
 }
-run() { "$foldwise" survival "$@" >"$work/out" 2>"$work/err"; }
+command=survival
+run() { "$foldwise" "$command" "$@" >"$work/out" 2>"$work/err"; }
 prints() { grep -qE -- "$1" "$work/out" || fail "expected the output to match: $1"; }
 refuses() {
   local message=$1
@@ -46,6 +47,22 @@ refuses 'past the end of follow-up, 1022' "${lung[@]}" --horizon 3650
 refuses 'folds is 1' "${lung[@]}" --horizon 365 --folds 1
 refuses '--horizon is required' "${lung[@]}"
 refuses 'cannot open' "$work/absent.csv" --time time --event event --horizon 1
+
+command=regression
+run examples/data/diabetes.csv --response y --keep age --repeats 1
+prints '^442 rows, 10 predictors'
+prints 'rank +strategy +MSE +R2'
+for name in Lasso LAR 'Two-stage LARS' 'Elastic net' Ridge; do prints "^[1-6] +$name, tuned +(29|30|31)[0-9]{2} +0\.[45]"; done
+prints '^7 +ALM, tuned'
+prints '^Winner: '
+prints '^bmi +[45][0-9]{2}\.[0-9]+ +2[0-9.]+ +100%'
+refuses 'column "sex": "male" is not a number' examples/data/lung.csv --response sex
+refuses '--drop-incomplete' examples/data/lung.csv --response wt_loss
+refuses '--response is required' examples/data/lung.csv
+
+"$3" --genes 30 --draws 1 >"$work/out"
+prints '^\| 0 \| LASSO \| 0\.00 .* 1\.00 .* 10\.0 \(0\.0\) \| 10\.0 '
+prints '^\| 2\.0 \| [3-9]\.[0-9]+ .*\| [01]\.[0-9]+ '
 
 "$2" >"$work/out"
 prints '^AUC\(365\): 0\.6.*over 20 repeats'

@@ -2,7 +2,7 @@
 
 TEST_CASE("the factor solves its system through appends and removals") {
   fw::Random random(2);
-  const MatrixXd root = MatrixXd::NullaryExpr(80, 50, [&] { return normal(random); });
+  const MatrixXd root = MatrixXd::NullaryExpr(80, 50, [&] { return random.normal(); });
   const MatrixXd a = root.transpose() * root;
   fw::Rows members = fw::detail::sequence(20);
   fw::detail::Cholesky factor;

@@ -11,7 +11,7 @@ TEST_CASE("the screen never clears a column whose true gradient is over the boun
     VectorXd estimate;
     for (int step = 0; step < 60; ++step) {
       const double drift = step % 20 == 0 ? 1 : 0.003;
-      for (double& value : residual) value += drift * normal(random);
+      for (double& value : residual) value += drift * random.normal();
       const VectorXd truth = (z.transpose() * residual).cwiseAbs();
       const double bound = truth.maxCoeff() * (1 - 1e-12);  // closer than floats can tell
       const double error = screen.estimate(residual, VectorXd::Ones(400), bound, estimate);

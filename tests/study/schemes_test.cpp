@@ -7,17 +7,17 @@ TEST_CASE("where plates differ in both expression and outcome, scheme A flatters
   VectorXd time(240);
   std::vector<int> plate;
   for (int p = 0; p < 12; ++p) {
-    const Eigen::RowVectorXd shift = Eigen::RowVectorXd::NullaryExpr(30, [&] { return 2 * normal(random); });
+    const Eigen::RowVectorXd shift = Eigen::RowVectorXd::NullaryExpr(30, [&] { return 2 * random.normal(); });
     for (Index i = 20L * p; i < 20L * (p + 1); ++i) {
-      x.row(i) = shift + Eigen::RowVectorXd::NullaryExpr(30, [&] { return normal(random); });
+      x.row(i) = shift + Eigen::RowVectorXd::NullaryExpr(30, [&] { return random.normal(); });
       time[i] = -std::log(random.uniform()) * (p % 2 == 0 ? 3 : 0.3);
       plate.push_back(p);
     }
   }
   const fw::SurvivalData data{x, time, VectorXi::Ones(240), {.batch = plate}};
   const auto result = fw::rank_by_scheme(data, {{"ridge", fw::CoxRidge{.lambda = 0.1}}}, {.horizon = 1, .repeats = 2});
-  CHECK(result.stratified.entries()[0].figures[0].value() > 0.75);
-  CHECK(result.conservative().entries()[0].figures[0].value() < 0.65);
+  CHECK(result.by_row.ranking.entries()[0].figures[0].value() > 0.75);
+  CHECK(result.conservative().ranking.entries()[0].figures[0].value() < 0.65);
   CHECK(has(printed(result), "Choose on scheme B"));
 }
 
@@ -30,11 +30,11 @@ TEST_CASE("tuning folds hold out batches where there are enough, and rows otherw
 
 TEST_CASE("the standard list keeps the kept terms in every model but the null one") {
   const auto data = simulate({.rows = 80, .columns = 8});
-  const auto strategies = fw::penalized_cox_strategies(data, {"x8"});
+  const auto strategies = fw::standard_strategies(data, {"x8"});
   REQUIRE(strategies.size() == 6);
   for (const auto& [name, strategy] : strategies) {
     const auto selected = strategy.fit(data).selected();
     CHECK(std::count(selected.begin(), selected.end(), "x8") == (name == "Null model" ? 0 : 1));
   }
-  CHECK_REFUSES(fw::penalized_cox_strategies(data, {"age"}), "\"age\"");
+  CHECK_REFUSES(fw::standard_strategies(data, {"age"}), "\"age\"");
 }

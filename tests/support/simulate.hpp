@@ -2,14 +2,8 @@
 
 #include <cmath>
 #include <cstdint>
-#include <numbers>
 
 #include "support/checks.hpp"
-
-inline double normal(fw::Random& random) {
-  const double radius = std::sqrt(-2 * std::log(random.uniform()));
-  return radius * std::cos(2 * std::numbers::pi * random.uniform());
-}
 
 struct Design {
   Index rows = 60;
@@ -34,10 +28,10 @@ inline fw::SurvivalData simulate(const Design& design) {
   std::vector<int> stratum;
   std::vector<int> batch;
   for (Index i = 0; i < n; ++i) {
-    const double shared = normal(random);
-    double eta = design.offset ? options.offset[i] = normal(random) / 2 : 0;
+    const double shared = random.normal();
+    double eta = design.offset ? options.offset[i] = random.normal() / 2 : 0;
     for (Index j = 0; j < design.columns; ++j) {
-      const double z = normal(random) + (j % 2 == 0 ? 0.7 * shared : 0);
+      const double z = random.normal() + (j % 2 == 0 ? 0.7 * shared : 0);
       if (j < 3) eta += design.effect * z;
       x(i, j) = 25 + static_cast<double>(1 + j % 3) * z;
     }

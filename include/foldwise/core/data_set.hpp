@@ -5,6 +5,7 @@
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
 #include <foldwise/core/predictors.hpp>
+#include <foldwise/core/regression_outcome.hpp>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
 #include <memory>
@@ -39,6 +40,14 @@ class DataSet {
                 options) {
     if (outcome().event_count() == 0)
       detail::refuse("none of the ", rows(), " rows has an event; check that 1 means an event and 0 censoring");
+  }
+
+  DataSet(Values values, VectorView response, const DataOptions& options = {})
+    requires std::same_as<Outcome, RegressionOutcome>
+      : DataSet(std::move(values), Outcome(response, options.weight), options) {
+    if (rows() == 0) detail::refuse("the data have no rows");
+    if (!options.stratum.empty())
+      detail::refuse("a continuous outcome has no strata; make the stratum a categorical term");
   }
 
   [[nodiscard]] Index rows() const { return predictors().rows(); }
@@ -77,8 +86,9 @@ class DataSet {
   /// The new outcome brings its own weights.
   [[nodiscard]] DataSet with_outcome(Outcome outcome) const {
     detail::require_length("the outcome", outcome.size(), rows());
-    if (outcome.stratum() != this->outcome().stratum())
-      detail::refuse("the new outcome has other strata than the data; give it the same");
+    if constexpr (requires { outcome.stratum(); })
+      if (outcome.stratum() != this->outcome().stratum())
+        detail::refuse("the new outcome has other strata than the data; give it the same");
     return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids()}, context_};
   }
 
@@ -123,11 +133,14 @@ class DataSet {
 };
 
 using SurvivalData = DataSet<SurvivalOutcome>;
+using RegressionData = DataSet<RegressionOutcome>;
 
-inline std::ostream& operator<<(std::ostream& out, const SurvivalData& data) {
+template <class Outcome>
+std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
   using detail::counted;
-  out << counted(data.rows(), "row") << ", " << counted(data.outcome().event_count(), "event") << ", "
-      << counted(data.schema().term_count(), "predictor");
+  out << counted(data.rows(), "row") << ", ";
+  if constexpr (std::same_as<Outcome, SurvivalOutcome>) out << counted(data.outcome().event_count(), "event") << ", ";
+  out << counted(data.schema().term_count(), "predictor");
   const auto groups = [&](const Groups& labels, const char* one, const char* many) {
     const std::vector<Rows> members = labels.members();
     const auto present = std::count_if(members.begin(), members.end(), [](const Rows& rows) { return !rows.empty(); });

@@ -25,6 +25,23 @@ inline void require_rows(const Rows& rows, Index count) {
   for (const Index row : rows) require_position("a row index", row, count);
 }
 
+/// Ones if none are given.
+[[nodiscard]] inline Eigen::VectorXd checked_weights(Eigen::VectorXd weight, Index rows) {
+  if (weight.size() == 0) return Eigen::VectorXd::Ones(rows);
+  require_length("weight", weight.size(), rows);
+  for (Index i = 0; i < rows; ++i)
+    if (!(weight[i] >= 1e-20 && weight[i] <= 1e20))
+      reject(concat("the weight in row ", i + 1), weight[i], "be positive (1e-20 to 1e20); leave the row out instead");
+  return weight;
+}
+
+inline void require_finite_scores(VectorView scores, Index rows) {
+  require_length("the score", scores.size(), rows);
+  if (std::isfinite(scores.sum())) return;
+  for (Index i = 0; i < rows; ++i)
+    if (!std::isfinite(scores[i])) reject(concat("the score in row ", i + 1), scores[i], "be finite");
+}
+
 }  // namespace detail
 
 /// All that a model may see of the rows that it predicts: values, schema, stratum and offset. It is immutable, and a
@@ -79,11 +96,18 @@ class Predictors {
   }
 
   /// Writes `rows()` values, unchecked.
-  void copy_column(Index column, double* out) const {
+  void copy_column(Index column, double* out) const { copy_rows(column, 0, rows(), out); }
+
+  /// Writes `count` values of a column from row `first` on, unchecked.
+  void copy_rows(Index column, Index first, Index count, double* out) const {
     const Values::View view = storage_->values.view();
     const double* const source = view.data() + column * view.colStride();
     const Index step = view.rowStride();
-    for (const int row : stored_rows_) *out++ = source[row * step];
+    if (whole_ && step == 1) {
+      std::copy_n(source + first, count, out);
+      return;
+    }
+    for (Index i = 0; i < count; ++i) out[i] = source[stored_rows_[first + i] * step];
   }
 
   /// The columns with a missing value in these rows, in order.
@@ -130,7 +154,8 @@ class Predictors {
         stored_rows_(detail::take(whole.stored_rows_, rows)),
         schema_(whole.schema_),
         stratum_(whole.stratum_.subset(rows)),
-        offset_(detail::take(whole.offset_, rows)) {}
+        offset_(detail::take(whole.offset_, rows)),
+        whole_(false) {}
 
   /// One vectorised pass, in storage order, clears the usual column: a sum of magnitudes in range has no bad term.
   [[nodiscard]] Rows find_gaps(const Values::View& view) const {
@@ -158,6 +183,7 @@ class Predictors {
   Schema schema_;
   Groups stratum_;
   Eigen::VectorXd offset_;
+  bool whole_ = true;  ///< All the stored rows, in order.
 };
 
 }  // namespace foldwise

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <foldwise/core/types.hpp>
 #include <initializer_list>
 #include <iterator>
+#include <numbers>
 #include <random>
 #include <utility>
 
@@ -38,6 +40,12 @@ class Random {
 
   /// Uniform on the open interval (0, 1).
   [[nodiscard]] double uniform() { return (static_cast<double>(engine_() >> 12U) + 0.5) * 0x1p-52; }
+
+  /// Standard normal, by Box and Muller. Its last bits depend on the platform's log and cos.
+  [[nodiscard]] double normal() {
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
 
   /// Fisher and Yates.
   template <class Container>

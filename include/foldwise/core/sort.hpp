@@ -61,6 +61,13 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
   return order;
 }
 
+/// Each value once, in increasing order.
+[[nodiscard]] inline Rows distinct(Rows values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
 /// A stable sort by increasing `key(item)`, which is never NaN. It stands in for std::stable_sort, of which clang 19
 /// warns with libstdc++ 12.
 template <class Item, class Key>

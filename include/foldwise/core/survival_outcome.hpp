@@ -36,11 +36,11 @@ class SurvivalOutcome {
   SurvivalOutcome(VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event, OutcomeOptions options = {}) {
     Body body{time,
               event,
-              std::move(options.weight),
+              detail::checked_weights(std::move(options.weight), time.size()),
               std::move(options.stratum),
               {},
               options.exact_times ? 0 : time_rounding};
-    if (body.weight.size() == 0) body.weight.setOnes(time.size());
+
     validate(body);
     sort(body);
     if (merge_rounded_times(body)) sort(body);
@@ -91,7 +91,7 @@ class SurvivalOutcome {
     const Index n = body.time.size();
     if (n > most_rows) detail::reject("the number of rows", n, detail::concat("be at most ", most_rows));
     detail::require_length("event", body.event.size(), n);
-    detail::require_length("weight", body.weight.size(), n);
+
     if (!body.stratum.empty()) detail::require_length("stratum", body.stratum.size(), n);
     for (Index i = 0; i < n; ++i) {
       const auto place = [i](const char* name) { return detail::concat(name, " in row ", i + 1); };
@@ -99,8 +99,6 @@ class SurvivalOutcome {
         detail::require_time(place("the time"), body.time[i]);
       if (static_cast<unsigned>(body.event[i]) > 1)
         detail::reject(place("the event"), body.event[i], "be 1 for an event or 0 for censoring");
-      if (!(body.weight[i] >= 1e-20 && body.weight[i] <= 1e20))
-        detail::reject(place("the weight"), body.weight[i], "be positive (1e-20 to 1e20); leave the row out instead");
     }
   }
 

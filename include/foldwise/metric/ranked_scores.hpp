@@ -16,9 +16,7 @@ struct RankedScores {
   Eigen::VectorXd score;      ///< By position.
 
   RankedScores(const SurvivalOutcome& outcome, VectorView scores) {
-    require_length("the score", scores.size(), outcome.size());
-    for (Index i = 0; i < scores.size(); ++i)
-      if (!std::isfinite(scores[i])) reject(concat("the score in row ", i + 1), scores[i], "be finite");
+    require_finite_scores(scores, outcome.size());
     score = take(scores, outcome.order());
     positions = stable_order(score);
     rank_end.resize(score.size());

@@ -12,7 +12,8 @@
 
 namespace foldwise {
 
-/// Any built-in model as plain data: steps, then a linear score, then a baseline hazard. It holds nothing per row.
+/// Any built-in model as plain data: steps, then a linear score, then for survival a baseline hazard. It holds nothing
+/// per row.
 struct FrozenModel {
   std::vector<Step> steps{};
   LinearScore score{};
@@ -24,13 +25,19 @@ struct FrozenModel {
     return std::visit([](const auto& step) -> const Schema& { return step.schema; }, steps.front());
   }
 
-  [[nodiscard]] Eigen::VectorXd predict(const Predictors& given) const {
-    Predictors x = given;
+  /// The columns that the score sees.
+  [[nodiscard]] Predictors transform(Predictors x) const {
     for (const Step& step : steps) x = std::visit([&](const auto& each) { return each.apply(x); }, step);
-    return score.predict(x);
+    return x;
+  }
+
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const {
+    return steps.empty() ? score.predict(x) : score.predict(transform(x));
   }
 
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const {
+    if (baseline.strata.empty())
+      detail::refuse("a model of a continuous outcome has no survival curves; use predict()");
     return baseline.survival(predict(x), x.stratum(), times);
   }
 

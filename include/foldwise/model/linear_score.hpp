@@ -9,19 +9,23 @@
 
 namespace foldwise {
 
-/// score = offset + sum_k slope_k (x[columns_k] - centre_k). Centring at the training means lets scores from different
-/// folds be pooled.
+/// score = level + offset + sum_k slope_k (x[columns_k] - centre_k). Centring at the training means lets scores from
+/// different folds be pooled.
 struct LinearScore {
   Schema schema = Schema();
   Rows columns{};  ///< Those with a non-zero slope, increasing.
   Eigen::VectorXd centre{};
   Eigen::VectorXd slope{};
   bool has_offset = false;
+  double level = 0;  ///< The mean response; 0 for survival.
+
+  /// The score where every column is 0.
+  [[nodiscard]] double intercept() const { return level - slope.dot(centre); }
 
   /// A row's score does not depend on the rows predicted with it: each is summed in the same order.
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& given) const {
     const Predictors x = conform(given, schema);
-    Eigen::VectorXd scores = offset_of(x, has_offset);
+    Eigen::VectorXd scores = offset_of(x, has_offset).array() + level;
     Eigen::VectorXd column(x.rows());
     for (Index k = 0; k < slope.size(); ++k) {
       x.require_complete(detail::at(columns, k), "predict");

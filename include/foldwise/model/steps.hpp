@@ -1,6 +1,7 @@
 // The fitted transforms: frozen maps from predictors to predictors.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <foldwise/core/conform.hpp>
 #include <foldwise/core/predictors.hpp>
@@ -8,6 +9,7 @@
 #include <foldwise/core/types.hpp>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace foldwise {
 
@@ -34,6 +36,36 @@ struct KeepStep {
   [[nodiscard]] Predictors apply(const Predictors& x) const { return conform(x, schema); }
 };
 
-using Step = std::variant<FillStep, KeepStep>;
+/// Some columns as they are, then products of pairs of them. Factors are centred, so that a product does not depend on
+/// where a column has its zero. They are also clamped to their training range, or one outlying gene would make a
+/// prediction explode.
+struct ProductStep {
+  struct Source {
+    Index column;
+    double centre = 0, lowest = 0, highest = 0;
+  };
+
+  Schema schema = Schema();
+  std::vector<Source> columns{};
+  std::vector<std::pair<Index, Index>> pairs{};  ///< Positions in `columns`.
+  Schema result = Schema();
+
+  [[nodiscard]] Predictors apply(const Predictors& given) const {
+    const Predictors x = conform(given, schema);
+    Eigen::MatrixXd values(x.rows(), result.columns());
+    Index next = 0;
+    for (const Source& source : columns) x.copy_column(source.column, values.col(next++).data());
+    Eigen::ArrayXXd factors(x.rows(), next);
+    for (Index k = 0; k < factors.cols(); ++k) {
+      const Source& source = detail::at(columns, k);
+      for (Index i = 0; i < x.rows(); ++i)
+        factors(i, k) = std::clamp(values(i, k), source.lowest, source.highest) - source.centre;
+    }
+    for (const auto& [a, b] : pairs) values.col(next++) = factors.col(a) * factors.col(b);
+    return x.with_values(std::move(values), result);
+  }
+};
+
+using Step = std::variant<FillStep, KeepStep, ProductStep>;
 
 }  // namespace foldwise

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <foldwise/core/schema.hpp>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <string>
 #include <vector>
@@ -16,10 +16,9 @@ struct KeepTerms {
   [[nodiscard]] KeepStep fit(const Data& train) const {
     Rows positions;
     for (const std::string& name : names) positions.push_back(train.schema().find(name, "KeepTerms"));
-    std::sort(positions.begin(), positions.end());
-    positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
+
     std::vector<Term> terms;
-    for (const Index position : positions) terms.push_back(train.schema().term(position));
+    for (const Index position : detail::distinct(positions)) terms.push_back(train.schema().term(position));
     return {terms};
   }
 

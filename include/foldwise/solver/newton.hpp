@@ -5,6 +5,7 @@
 #include <foldwise/solver/cholesky.hpp>
 #include <foldwise/solver/loss.hpp>
 #include <foldwise/solver/products.hpp>
+#include <foldwise/solver/standardizer.hpp>
 #include <utility>
 
 namespace foldwise::detail {
@@ -117,9 +118,11 @@ class Newton {
   NewtonResult result_;
 };
 
+/// Fits the given columns, and leaves the loss at the solution.
 template <Loss L>
-[[nodiscard]] NewtonResult newton(L& loss, MatrixView z, double total_weight, int most_iterations) {
-  return Newton<L>(loss, z, total_weight).solve(most_iterations);
+[[nodiscard]] NewtonResult fit_unpenalized(L& loss, Standardizer& source, const Rows& columns, int most_iterations) {
+  require_fewer_than_rows(source, columns);
+  return Newton<L>(loss, source.load(columns), source.total_weight()).solve(most_iterations);
 }
 
 }  // namespace foldwise::detail

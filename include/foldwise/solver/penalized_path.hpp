@@ -7,6 +7,7 @@
 #include <foldwise/solver/loss.hpp>
 #include <foldwise/solver/path_solver.hpp>
 #include <foldwise/solver/penalty.hpp>
+#include <foldwise/solver/penalty_grid.hpp>
 #include <foldwise/solver/products.hpp>
 #include <foldwise/solver/standardizer.hpp>
 #include <iterator>
@@ -73,11 +74,9 @@ template <Loss L, class Visit>
                                                  const Visit& visit) {
   const Index n = source.rows();
   PathSolution result{{}, {}, Eigen::VectorXd::Zero(grid.size())};
-  Rows unpenalized;
-  for (Index j = 0; j < weights.size(); ++j) {
-    if (weights[j] == 0) unpenalized.push_back(j);
+  const Rows unpenalized = unpenalized_columns(weights);
+  for (Index j = 0; j < weights.size(); ++j)
     if (weights[j] < infinity) result.columns.push_back(j);
-  }
   const Eigen::VectorXd weight = take(weights, result.columns);
   const Eigen::VectorXd inverse_weight = (weight.array() > 0).select(weight.cwiseInverse(), 0.0);
 

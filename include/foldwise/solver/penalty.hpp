@@ -3,7 +3,7 @@
 #pragma once
 
 #include <concepts>
-#include <foldwise/core/error.hpp>
+#include <foldwise/core/fit_status.hpp>
 #include <string_view>
 
 namespace foldwise {
@@ -31,5 +31,9 @@ struct ElasticNetPenalty {
 
 /// Every solution meets its optimality conditions to this share of lambda, or is reported as not converged.
 inline constexpr double kkt_bound = 1e-6;
+
+[[nodiscard]] constexpr FitStatus status_for_kkt(double residual) {
+  return residual <= kkt_bound ? FitStatus::converged : FitStatus::not_converged;
+}
 
 }  // namespace foldwise

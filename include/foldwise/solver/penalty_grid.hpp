@@ -30,6 +30,13 @@ namespace foldwise::detail {
   return weights;
 }
 
+[[nodiscard]] inline Rows unpenalized_columns(VectorView weights) {
+  Rows columns;
+  for (Index j = 0; j < weights.size(); ++j)
+    if (weights[j] == 0) columns.push_back(j);
+  return columns;
+}
+
 /// The largest useful penalty, given the `residual` of the fit to the unpenalized columns. With a lasso part it is the
 /// least that keeps every penalized coefficient at 0. Ridge never reaches 0, so it starts where the penalty dwarfs the
 /// data: the degrees of freedom, at most about sum_j curvature / (lambda w_j), are then a tenth.
@@ -44,7 +51,7 @@ namespace foldwise::detail {
     if (alpha == 0) continue;
     source.load(j, z);
     const double slope = std::abs(z.dot(residual));
-    // A slope this small is what is left when the unpenalized columns order the rows perfectly.
+    // A slope this small is what is left when the unpenalized columns fit the rows perfectly.
     if (slope > 1e-7 * curvature) steepest = std::max(steepest, slope / weights[j]);
   }
   const double largest = (alpha > 0 ? steepest / alpha : 10 * flexibility) / source.total_weight();
@@ -56,6 +63,10 @@ namespace foldwise::detail {
   Eigen::VectorXd grid(length);
   for (int k = 0; k < length; ++k) grid[k] = largest * std::pow(ratio, k / std::max(1.0, length - 1.0));
   return grid;
+}
+
+inline void require_path_length(const std::string& fitter, int length) {
+  if (length < 1 || length > 10000) reject(fitter + ": path_length", length, "be 1 to 10000");
 }
 
 inline void require_grid(VectorView grid, const std::string& fitter) {

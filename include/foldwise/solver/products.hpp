@@ -9,6 +9,9 @@ namespace foldwise::detail {
 using MatrixRef = Eigen::Ref<Eigen::MatrixXd>;
 using VectorRef = Eigen::Ref<Eigen::VectorXd>;
 
+/// Rows to make and multiply at a time, so that they stay in cache. A power of 2 would make columns collide there.
+inline constexpr Index gram_block_rows = 248;
+
 /// The lower triangle of out += sign a'a.
 inline void add_gram(MatrixView a, MatrixRef out, double sign = 1) {
   out.selfadjointView<Eigen::Lower>().rankUpdate(a.transpose(), sign);
@@ -43,6 +46,15 @@ inline void transpose_times(MatrixView a, VectorView v, VectorRef out) { out.noa
 
 /// out = a v.
 inline void times(MatrixView a, VectorView v, VectorRef out) { out.noalias() = a * v; }
+
+/// Makes room for `columns` columns, keeping the first `used`.
+inline void reserve_columns(Eigen::MatrixXd& matrix, Index rows, Index used, Index columns, Index most) {
+  if (columns <= matrix.cols() && rows == matrix.rows()) return;
+  // Room for as many columns as rows is only address space until it is written.
+  Eigen::MatrixXd larger(rows, std::min(most, std::max(2 * columns, std::min<Index>(rows, 1024))));
+  if (used > 0) larger.leftCols(used) = matrix.leftCols(used);
+  matrix.swap(larger);
+}
 
 /// Copies the lower triangle to the upper.
 inline void mirror(MatrixRef square) {

@@ -9,15 +9,6 @@
 
 namespace foldwise::detail {
 
-/// Makes room for `columns` columns, keeping the first `used`.
-inline void reserve_columns(Eigen::MatrixXd& matrix, Index rows, Index used, Index columns, Index most) {
-  if (columns <= matrix.cols() && rows == matrix.rows()) return;
-  // Room for as many columns as rows is only address space until it is written.
-  Eigen::MatrixXd larger(rows, std::min(most, std::max(2 * columns, std::min<Index>(rows, 1024))));
-  if (used > 0) larger.leftCols(used) = matrix.leftCols(used);
-  matrix.swap(larger);
-}
-
 /// The penalized second-order model of a loss on the working columns. Its Hessian is exact for the point of the last
 /// `refresh`, and is reused at other points: it sets the pace of convergence, never the solution.
 template <Loss L>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/moments.hpp>
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/products.hpp>
-#include <limits>
 #include <utility>
 
 namespace foldwise::detail {
@@ -24,13 +24,25 @@ class Standardizer {
   [[nodiscard]] Index columns() const { return x_.columns(); }
   [[nodiscard]] double total_weight() const { return total_weight_; }
 
+  /// Each row's part of the total weight.
+  [[nodiscard]] const Eigen::VectorXd& share() const { return share_; }
+
   /// Their entries hold once the column has been loaded. The inverse scale of a constant column is 0.
   [[nodiscard]] const Eigen::VectorXd& centre() const { return centre_; }
   [[nodiscard]] const Eigen::VectorXd& inverse_scale() const { return inverse_scale_; }
 
+  /// For a caller that knows the column's mean and standard deviation already.
+  void assume(Index column, double mean, double scale) {
+    centre_[column] = mean;
+    inverse_scale_[column] = Moments::beyond_rounding(scale, mean) ? 1 / scale : 0;
+  }
+
   void load(Index column, VectorRef out) {
     x_.copy_column(column, out.data());
-    if (std::isnan(inverse_scale_[column])) measure(column, out);
+    if (std::isnan(inverse_scale_[column])) {
+      const Moments moments(out, share_);
+      assume(column, moments.mean, moments.scale);
+    }
     out.array() = (out.array() - centre_[column]) * inverse_scale_[column];
   }
 
@@ -41,17 +53,20 @@ class Standardizer {
   }
 
  private:
-  /// Summing differences from the first value keeps the mean of a constant exact.
-  void measure(Index column, VectorView values) {
-    const double mean = values[0] + (share_.array() * (values.array() - values[0])).sum();
-    const double scale = std::sqrt((share_.array() * (values.array() - mean).square()).sum());
-    centre_[column] = mean;
-    inverse_scale_[column] = scale > 4 * std::numeric_limits<double>::epsilon() * std::abs(mean) ? 1 / scale : 0;
-  }
-
   Predictors x_;
   double total_weight_;
   Eigen::VectorXd share_, centre_, inverse_scale_;
 };
+
+/// Throws if the unpenalized `columns` are too many to estimate, before any matrix of columns x columns is made. A few
+/// constant ones do not count.
+inline void require_fewer_than_rows(Standardizer& source, const Rows& columns) {
+  if (std::ssize(columns) < source.rows()) return;
+  if (std::ssize(columns) < source.rows() + 1000 && source.load(columns).size() > 0 &&
+      (take(source.inverse_scale(), columns).array() > 0).count() < source.rows())
+    return;
+  throw Error(concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
+                     counted(source.rows(), "row")));
+}
 
 }  // namespace foldwise::detail

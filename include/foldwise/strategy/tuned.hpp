@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/metric/partial_likelihood.hpp>
+#include <foldwise/metric/squared_error.hpp>
 #include <foldwise/resample/k_fold.hpp>
 #include <foldwise/strategy/tuning_curve.hpp>
 #include <foldwise/validate/fold_loop.hpp>
@@ -31,7 +32,7 @@ class TunedModel : public M {
   TuningCurve curve_;
 };
 
-/// Stands for the outcome's usual tuning metric: for survival, `PartialLikelihood`.
+/// Stands for the outcome's usual tuning metric: `PartialLikelihood` or `MeanSquaredError`.
 struct UsualMetric {};
 
 namespace detail {
@@ -75,26 +76,45 @@ struct Tuned {
   R resampler{};
   Measure metric{};
   TuningRule rule = TuningRule::minimum;
+  double tolerance = 0.1;  ///< For `TuningRule::within_tolerance`.
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
-      TuningCurve curve = tune(train, detail::for_parts_of(train.outcome(), measure(strategy)));
-      auto model = strategy.fit_path(train, Eigen::VectorXd(curve.grid.segment(curve.chosen, 1))).at(0);
+      if (!(tolerance >= 0 && tolerance <= 1))
+        detail::reject("Tuned: tolerance", tolerance, "lie in [0, 1], such as 0.1 for 10%");
+      const auto fitter = path_fitter(train);
+      TuningCurve curve = tune(train, fitter, detail::for_parts_of(train.outcome(), measure<Data>(strategy)));
+      auto model = fitter(train, Rows{}, Eigen::VectorXd(curve.grid.segment(curve.chosen, 1))).at(0);
       return TunedModel<decltype(model)>(std::move(model), std::move(curve));
     }
   }
 
  private:
+  /// fitter(part, held_out, grid) is the path of `part`, which is `whole` less the rows held out. A strategy may offer
+  /// its own, to share work between folds.
+  template <class Data>
+  [[nodiscard]] auto path_fitter(const Data& whole) const {
+    if constexpr (requires { strategy.path_fitter(whole); }) {
+      return strategy.path_fitter(whole);
+    } else {
+      return [this](const Data& part, const Rows& /*held_out*/, const Eigen::VectorXd& grid) {
+        return strategy.fit_path(part, grid);
+      };
+    }
+  }
+
   /// The usual likelihood treats ties as the fitter does, inside any pipeline.
-  template <class Inner>
+  template <class Data, class Inner>
   [[nodiscard]] auto measure(const Inner& inner) const {
     if constexpr (!std::same_as<Measure, UsualMetric>) {
       return metric;
+    } else if constexpr (std::same_as<typename Data::Outcome, RegressionOutcome>) {
+      return MeanSquaredError{};
     } else if constexpr (requires { inner.ties; }) {
       return PartialLikelihood{inner.ties};
     } else if constexpr (requires { inner.tail(); }) {
-      return measure(inner.tail());
+      return measure<Data>(inner.tail());
     } else {
       return PartialLikelihood{};
     }
@@ -110,8 +130,8 @@ struct Tuned {
     }
   }
 
-  template <class Data, class Resolved>
-  [[nodiscard]] TuningCurve tune(const Data& data, const Resolved& resolved) const {
+  template <class Data, class Fitter, class Resolved>
+  [[nodiscard]] TuningCurve tune(const Data& data, const Fitter& fitter, const Resolved& resolved) const {
     TuningCurve curve{.metric = name_of(resolved, "figure"), .grid = strategy.grid(data)};
     if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
     if constexpr (check_metric<Resolved, typename Data::Outcome,
@@ -121,13 +141,19 @@ struct Tuned {
       detail::for_each_fold(data, splits, [&](std::size_t s, const Data& train) {
         folds[s] = {{}, detail::take(data.weight(), splits[s].test).sum(), splits[s].repeat};
         const auto failure = detail::failure_of([&] {
-          folds[s].figures =
-              detail::judge_path(resolved, strategy.fit_path(train, curve.grid), curve.grid.size(), data, splits[s]);
+          const auto judge = [&](const auto& path) {
+            folds[s].figures = detail::judge_path(resolved, path, curve.grid.size(), data, splits[s]);
+          };
+          if (splits[s].train) {  // not simply the other rows
+            judge(strategy.fit_path(train, curve.grid));
+          } else {
+            judge(fitter(train, detail::distinct(splits[s].test), curve.grid));
+          }
         });
         if (failure) folds[s].figures = {Estimate::undefined(*failure)};
       });
       detail::summarise_folds(folds, curve);
-      detail::choose(curve, Resolved::better, rule);
+      detail::choose(curve, Resolved::better, rule, tolerance);
     }
     return curve;
   }

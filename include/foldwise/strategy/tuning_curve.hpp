@@ -15,6 +15,7 @@ namespace foldwise {
 enum class TuningRule : std::uint8_t {
   minimum,             ///< The least held-out loss: the best figure.
   one_standard_error,  ///< The simplest model within one standard error of the best.
+  within_tolerance,    ///< The simplest model within a share of the best figure, such as 10%.
 };
 
 /// The held-out figure along a grid. It served to choose, so its best value is optimistic: for a figure to report,
@@ -43,7 +44,8 @@ struct TuningCurve {
 
   [[nodiscard]] std::string summary() const {
     std::string text = detail::concat("Tuned on ", metric, ": point ", chosen + 1, " of ", grid.size(), " chosen");
-    if (chosen > 0 && chosen + 1 == grid.size()) text += ", the last, so a longer grid may do better";
+    if (chosen == 0) text += ", the simplest model";
+    if (chosen > 0 && chosen + 1 == grid.size()) text += ", the most complex that the grid offers";
     if (unused_folds > 0) text += detail::concat("; ", unused_folds, " of ", folds, " folds unused: ", first_reason);
     return text + ".\n";
   }
@@ -90,7 +92,7 @@ inline void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& cu
 }
 
 /// Of equal figures, the simplest model wins.
-inline void choose(TuningCurve& curve, Better better, TuningRule rule) {
+inline void choose(TuningCurve& curve, Better better, TuningRule rule, double tolerance) {
   const auto merit = [&](Index k) {
     if (std::isnan(curve.mean[k])) return -infinity;
     return better == Better::higher ? curve.mean[k] : -curve.mean[k];
@@ -98,7 +100,9 @@ inline void choose(TuningCurve& curve, Better better, TuningRule rule) {
   for (Index k = 0; k < curve.grid.size(); ++k)
     if (merit(k) > merit(curve.best)) curve.best = k;
   if (merit(curve.best) == -infinity) throw Error("no point of the grid has a figure in every inner fold");
-  const double allowance = rule == TuningRule::one_standard_error ? curve.standard_error[curve.best] : 0;
+  double allowance = 0;
+  if (rule == TuningRule::one_standard_error) allowance = curve.standard_error[curve.best];
+  if (rule == TuningRule::within_tolerance) allowance = tolerance * std::abs(curve.mean[curve.best]);
   while (merit(curve.chosen) < merit(curve.best) - allowance) ++curve.chosen;
 }
 

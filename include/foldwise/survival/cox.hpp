@@ -10,17 +10,6 @@
 namespace foldwise {
 namespace detail {
 
-/// Fits the given columns without a penalty, and leaves the loss at the solution.
-[[nodiscard]] inline NewtonResult fit_unpenalized(CoxProblem& problem, const Rows& columns, int most_iterations) {
-  // Refused before any matrix of columns x columns is made. A few constant columns do not count.
-  const Index rows = problem.columns.rows();
-  const Eigen::MatrixXd z = problem.columns.load(std::ssize(columns) < rows + 1000 ? columns : Rows{});
-  if (z.cols() < std::ssize(columns) || (take(problem.columns.inverse_scale(), columns).array() > 0).count() >= rows)
-    throw Error(
-        concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ", counted(rows, "row")));
-  return newton(problem.loss, z, problem.columns.total_weight(), most_iterations);
-}
-
 [[nodiscard]] inline FitReport report_of(const NewtonResult& fit, const Rows& columns, Index events) {
   FitReport report;
   for (const Index k : fit.aliased) report.aliased.push_back(at(columns, k));
@@ -42,7 +31,7 @@ struct Cox {
     if (max_iterations < 1) detail::reject("Cox: max_iterations", max_iterations, "be at least 1");
     detail::CoxProblem problem(train, ties, "Cox");
     const Rows columns = detail::sequence(train.columns());
-    detail::NewtonResult fit = detail::fit_unpenalized(problem, columns, max_iterations);
+    detail::NewtonResult fit = detail::fit_unpenalized(problem.loss, problem.columns, columns, max_iterations);
     const Eigen::VectorXd& inverse_scale = problem.columns.inverse_scale();
     BaselineHazard baseline = detail::baseline_without_hazard(train.outcome(), problem.loss.sweep().sets);
     baseline.log_hazard = problem.loss.log_hazard();

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <foldwise/core/conform.hpp>
+#include <cmath>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/model/linear_scores.hpp>
 #include <foldwise/solver/penalty.hpp>
-#include <foldwise/solver/products.hpp>
 #include <foldwise/survival/hazards_model.hpp>
 #include <ostream>
 #include <utility>
@@ -46,13 +45,9 @@ class PenalizedCoxModel : public HazardsModel {
 class PenalizedCoxPath {
  public:
   struct Parts {
-    Schema schema;
-    bool has_offset;
+    detail::LinearScores scores;
     Ties ties;
     Eigen::VectorXd lambdas, kkt_residuals;
-    Rows columns;  ///< Those that are non-zero anywhere.
-    Eigen::VectorXd centre;
-    Eigen::MatrixXd slopes;  ///< columns x grid
     BaselineHazard baseline;
     Eigen::MatrixXd log_hazards;  ///< event times x grid
     FitReport unpenalized;        ///< On the terms with weight 0.
@@ -75,36 +70,18 @@ class PenalizedCoxPath {
     report.status = status(k);
     BaselineHazard baseline = parts_.baseline;
     baseline.log_hazard = parts_.log_hazards.col(k);
-    return {{LinearScore::sparse(parts_.schema, parts_.columns, parts_.centre, parts_.slopes.col(k), parts_.has_offset),
-             std::move(baseline), parts_.ties, std::move(report)},
-            lambdas()[k],
-            kkt_residuals()[k]};
+    return {
+        {parts_.scores.at(k), std::move(baseline), parts_.ties, std::move(report)}, lambdas()[k], kkt_residuals()[k]};
   }
 
   /// The scores at every penalty, rows x grid.
-  [[nodiscard]] Eigen::MatrixXd predict(const Predictors& given) const {
-    const Predictors x = conform(given, parts_.schema);
-    Eigen::MatrixXd scores = LinearScore::offset_of(x, parts_.has_offset).replicate(1, size());
-    const Index used = parts_.centre.size();
-    Eigen::MatrixXd block(x.rows(), std::min<Index>(used, 64));
-    for (Index first = 0; first < used; first += block.cols()) {
-      const Index count = std::min(block.cols(), used - first);
-      for (Index k = 0; k < count; ++k) {
-        const Index column = detail::at(parts_.columns, first + k);
-        x.require_complete(column, "predict");
-        x.copy_column(column, block.col(k).data());
-        block.col(k).array() -= parts_.centre[first + k];
-      }
-      detail::add_product(block.leftCols(count), parts_.slopes.middleRows(first, count), scores);
-    }
-    return scores;
-  }
+  [[nodiscard]] Eigen::MatrixXd predict(const Predictors& x) const { return parts_.scores.predict(x); }
 
   friend std::ostream& operator<<(std::ostream& out, const PenalizedCoxPath& path) {
     detail::TextTable table({"position", "lambda", "non-zero", "KKT residual"}, 0);
     for (Index k = 0; k < path.size(); ++k)
       table.add({detail::concat(k), detail::significant(path.lambdas()[k]),
-                 detail::concat((path.parts_.slopes.col(k).array() != 0).count()),
+                 detail::concat((path.parts_.scores.slopes.col(k).array() != 0).count()),
                  detail::significant(path.kkt_residuals()[k], 2)},
                 path.status(k) == FitStatus::converged ? "" : std::string(describe(path.status(k))));
     return out << table;

@@ -11,9 +11,8 @@ namespace foldwise::detail {
 
 /// One spelling for each code: 1, 1.0 and 1,0 are alike, and so are Dead and dead.
 [[nodiscard]] inline std::string event_code(const std::string& text) {
-  if (text.size() == 1) return lower_case(text);
   for (const char mark : {'.', ','})
-    if (const auto number = plain_number(text, mark)) return concat(*number);
+    if (const double number = plain_number(text, mark); !std::isnan(number)) return concat(number);
   return lower_case(trimmed(text));
 }
 
@@ -23,10 +22,10 @@ namespace foldwise::detail {
 [[nodiscard]] inline Eigen::VectorXi read_events(const Table& table, Index column,
                                                  const std::vector<std::string>& events,
                                                  const std::vector<std::string>& censored) {
-  std::vector<std::string> codes;
-  codes.reserve(static_cast<std::size_t>(table.rows()));
-  for (Index i = 0; i < table.rows(); ++i) codes.push_back(event_code(table.text(i, column)));
-  const std::set<std::string> found(codes.begin(), codes.end());
+  std::map<std::string, Rows> rows_by_text;
+  for (Index i = 0; i < table.rows(); ++i) rows_by_text[table.text(i, column)].push_back(i);
+  std::set<std::string> found;
+  for (const auto& [text, rows] : rows_by_text) found.insert(event_code(text));
   const std::string holds = listed(std::vector(found.begin(), found.end()));
 
   std::map<std::string, int> meaning;
@@ -43,14 +42,14 @@ namespace foldwise::detail {
     for (const std::string& code : found) meaning.try_emplace(code, 0);
 
   Eigen::VectorXi result(table.rows());
-  for (Index i = 0; i < table.rows(); ++i) {
-    const auto known = meaning.find(at(codes, i));
+  for (const auto& [text, rows] : rows_by_text) {
+    const auto known = meaning.find(event_code(text));
     if (known == meaning.end())
-      table.reject(i, column,
+      table.reject(rows.front(), column,
                    concat("is an ambiguous event code; the column holds ", holds,
                           events.empty() ? ". Use 0 and 1, or say which values are events (--event-value)"
                                          : ". Say which values are censoring too (--censored-value)"));
-    result[i] = known->second;
+    for (const Index row : rows) result[row] = known->second;
   }
   return result;
 }

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <fast_float/fast_float.h>
 #include <foldwise/core/text.hpp>
+#include <foldwise/core/types.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,17 +18,20 @@ namespace foldwise::detail {
 /// Databases write NULL. In lower case it is a word, as in a null genotype.
 [[nodiscard]] inline bool says_missing(std::string_view text) {
   constexpr std::array<std::string_view, 6> words{"", ".", "na", "n/a", "#n/a", "nan"};
-  return text.size() <= 4 && (text == "NULL" || std::find(words.begin(), words.end(), lower_case(text)) != words.end());
+  if (text.size() > 4 || (!text.empty() && text.front() >= '0' && text.front() <= '9')) return false;
+  return text == "NULL" || std::find(words.begin(), words.end(), lower_case(text)) != words.end();
 }
 
-/// The whole text as a correctly rounded number, which may be infinite.
-[[nodiscard]] inline std::optional<double> plain_number(std::string_view text, char mark) {
+/// The whole text as a correctly rounded number, which may be infinite. NaN if it is none.
+[[nodiscard]] inline double plain_number(std::string_view text, char mark) {
   double value = 0;
-  const char* const first = text.data();
-  const char* const end = first + text.size();
+  // Signs come in no order that a processor can predict, so they are taken without a branch.
+  const auto negative = static_cast<int>(text.size() > 1 && (int{text[0] == '-'} & int{text[1] != '-'}) != 0);
+  const char* const first = text.data() + negative;
+  const char* const end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
       first, end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
-  return stop == end && error == std::errc() ? std::optional(value) : std::nullopt;
+  return stop == end && error == std::errc() ? value * (1 - 2 * negative) : missing;
 }
 
 [[nodiscard]] constexpr char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
@@ -53,7 +58,8 @@ struct NumberFormat {
     if (text.starts_with('+') && !text.starts_with("+-")) plain.erase(0, 1);
     if (uncertain && plain.find_first_of(".,") != std::string::npos) return std::nullopt;
     if (stated && grouped(plain, mark)) std::erase(plain, other_mark(mark));
-    return plain_number(plain, mark);
+    const double value = plain_number(plain, mark);
+    return std::isnan(value) ? std::nullopt : std::optional(value);
   }
 };
 

@@ -98,13 +98,16 @@ class Table {
 
   /// Fills `out`, rows x columns. Returns for each column the first row that is no number, where it stopped, or -1.
   [[nodiscard]] Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
-    // The text runs by rows and the matrix by columns. A band of rows suits both.
-    constexpr Index band = 16;
+    // The text runs by rows and the matrix by columns. Tiles keep both in cache.
+    constexpr Index tile_rows = 16;
+    constexpr Index tile_columns = 256;
     Rows first_bad(columns.size(), -1);
-    for (Index first = 0; first < rows(); first += band)
-      for (Index k = 0; k < std::ssize(columns); ++k)
-        for (Index i = first; i < std::min(rows(), first + band) && detail::at(first_bad, k) < 0; ++i)
-          if (!read_number(i, detail::at(columns, k), out(i, k))) detail::at(first_bad, k) = i;
+    for (Index top = 0; top < rows(); top += tile_rows)
+      for (Index left = 0; left < out.cols(); left += tile_columns)
+        for (Index i = top; i < std::min(rows(), top + tile_rows); ++i)
+          for (Index k = left; k < std::min(out.cols(), left + tile_columns); ++k)
+            if (detail::at(first_bad, k) < 0 && !read_number(i, detail::at(columns, k), out(i, k)))
+              detail::at(first_bad, k) = i;
     return first_bad;
   }
 
@@ -129,7 +132,7 @@ class Table {
 
   bool read_number(Index row, Index column, double& value) const {
     const detail::NumberFormat& format = detail::at(body_->formats, column);
-    value = format.uncertain ? missing : detail::plain_number(raw(row, column), format.mark).value_or(missing);
+    value = format.uncertain ? missing : detail::plain_number(raw(row, column), format.mark);
     if (std::abs(value) <= largest_value) return true;
     const std::string_view cell = detail::bare(raw(row, column));
     if (detail::says_missing(cell)) return true;

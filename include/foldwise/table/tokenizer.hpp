@@ -2,13 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/core/types.hpp>
+#include <foldwise/table/special_bytes.hpp>
 #include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace foldwise::detail {
@@ -16,6 +17,8 @@ namespace foldwise::detail {
 /// Without blanks at either end: spaces, tabs and no-break spaces.
 [[nodiscard]] constexpr std::string_view trimmed(std::string_view text) {
   constexpr std::string_view no_break = "\xC2\xA0";
+  const auto visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (!text.empty() && visible(text.front()) && visible(text.back())) return text;
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
@@ -72,9 +75,7 @@ struct Tokens {
 class Tokenizer {
  public:
   /// `text` is shorter than 2 GiB and ends in a line feed.
-  Tokenizer(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {
-    for (const char c : {delimiter, '\n', '\r', '"'}) special_[static_cast<unsigned char>(c)] = true;
-  }
+  Tokenizer(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter), special_(text, delimiter) {}
 
   [[nodiscard]] Tokens read(std::size_t most_records = std::numeric_limits<std::size_t>::max()) && {
     if (most_records > text_.size()) tokens_.starts.reserve(text_.size() / 4);
@@ -85,19 +86,18 @@ class Tokenizer {
  private:
   void read_record() {
     Record record{static_cast<std::uint32_t>(tokens_.starts.size()), 0, line_};
-    std::uint32_t next = next_;
-    tokens_.starts.push_back(next);
+    tokens_.starts.push_back(next_);
     for (;;) {
-      while (!special_[static_cast<unsigned char>(text_[next])]) ++next;
-      const char found = text_[next++];
+      const std::uint32_t next = special_.next() + 1;
+      const char found = text_[next - 1];
       if (found == '"') {
-        next = past_quotes(next);
+        special_.skip_to(past_quotes(next));
         continue;
       }
       tokens_.starts.push_back(next);
       ++record.count;
       if (found == delimiter_) continue;
-      next_ = found == '\r' && text_[next] == '\n' ? next + 1 : next;
+      next_ = found == '\r' && text_[next] == '\n' ? special_.next() + 1 : next;
       break;
     }
     ++line_;
@@ -120,11 +120,10 @@ class Tokenizer {
       if (text_[next] == '\n' || (text_[next] == '\r' && text_[next + 1] != '\n')) ++line_;
     const std::uint32_t after = std::min(next + 1, last);
     std::uint32_t end = after;
-    while (!special_[static_cast<unsigned char>(text_[end])]) ++end;
+    while (!special_.is_special(text_[end])) ++end;
     const bool closed = next < last && text_[end] != '"' && trimmed(text_.substr(after, end - after)).empty();
     // Two ditto marks would read as one cell that swallows the rows between them.
-    const bool ditto = line_ != opened_on && text_[inside] != '"' &&
-                       special_[static_cast<unsigned char>(text_[inside])] &&
+    const bool ditto = line_ != opened_on && text_[inside] != '"' && special_.is_special(text_[inside]) &&
                        text_.substr(inside, next - inside).find(delimiter_) != std::string_view::npos;
     if ((!closed || ditto) && tokens_.bad_quote_line == 0) tokens_.bad_quote_line = opened_on;
     return after;
@@ -132,7 +131,7 @@ class Tokenizer {
 
   std::string_view text_;
   char delimiter_;
-  std::array<bool, 256> special_{};
+  SpecialBytes special_;
   Tokens tokens_;
   std::uint32_t next_ = 0, line_ = 1, last_quoted_cell_ = std::numeric_limits<std::uint32_t>::max();
 };

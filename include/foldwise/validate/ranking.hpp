@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/validate/figure.hpp>
@@ -73,7 +74,13 @@ class Ranking {
   static std::string cell(const Figure& figure) {
     if (!figure.has_value()) return "undefined";
     const Estimate spread = figure.spread();
-    return detail::fixed(figure.value()) + (spread.has_value() ? " (" + detail::fixed(spread.value()) + ")" : "");
+    // An error is in the units of the response, and may be of any size.
+    const double size = std::abs(figure.value());
+    const bool plain = size < 10 && (size >= 0.01 || figure.better == Better::higher);
+    const auto text = [&](double value, int digits) {
+      return plain ? detail::fixed(value) : detail::significant(value, digits);
+    };
+    return text(figure.value(), 4) + (spread.has_value() ? " (" + text(spread.value(), 3) + ")" : "");
   }
 
   std::vector<Entry> entries_;

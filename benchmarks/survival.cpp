@@ -5,7 +5,7 @@
 
 namespace fw = foldwise;
 
-void add_fitters(const Workload& w) {
+void add_survival_fitters(const Workload& w) {
   const auto data = [&w] { return fw::SurvivalData{fw::borrow(w.x), w.time, w.event}; };
   const bool wide = w.x.cols() > w.x.rows();
   if (!wide) w.add("cox", [=] { return fw::Cox{}.fit(data()).coefficients().sum(); });

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/data_set.hpp>
+#include <foldwise/core/split.hpp>
+#include <foldwise/linear/lars_columns.hpp>
+#include <foldwise/linear/lars_path.hpp>
+#include <foldwise/linear/lars_solver.hpp>
+#include <foldwise/solver/penalty_grid.hpp>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Least angle regression, or with `Drops` the lasso, along the exact path. For `fit`, name one point on it by
+/// `fraction`, `lambda` or `step`; to fit a path or to tune, name none.
+template <bool Drops>
+struct LeastAngle {
+  std::optional<double> fraction{};
+  std::optional<double> lambda{};
+  std::optional<int> step{};
+  std::vector<std::string> keep{};        ///< Terms that are not penalized, such as clinical covariates.
+  PathIndex index = PathIndex::fraction;  ///< What a grid holds, and so what is tuned.
+  int path_length = 101;                  ///< Of a grid of fractions or lambdas. One of steps has them all.
+
+  [[nodiscard]] static std::string name() { return Drops ? "Lasso" : "Lar"; }
+
+  [[nodiscard]] LinearModel fit(const RegressionData& train) const {
+    if (points_named() != 1)
+      detail::refuse(
+          name(), ": give exactly one of fraction, lambda and step, or have one chosen by Tuned{strategy, resampler}");
+    const PathIndex by = fraction ? PathIndex::fraction : (lambda ? PathIndex::lambda : PathIndex::step);
+    return path_on(train, by, Eigen::VectorXd::Constant(1, fraction.value_or(lambda.value_or(step.value_or(0))))).at(0);
+  }
+
+  /// To saturation: until the fit is perfect, or least squares.
+  [[nodiscard]] LarsPath fit_path(const RegressionData& train) const {
+    require_no_point();
+    return trace(train, {});
+  }
+
+  [[nodiscard]] LinearPath fit_path(const RegressionData& train, VectorView grid) const {
+    require_no_point();
+    return path_on(train, index, grid);
+  }
+
+  [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
+    require_no_point();
+    detail::require_path_length(name(), path_length);
+    if (index == PathIndex::lambda) {
+      const double largest = trace(train, {.steps = 0}).knots().front().lambda;
+      return detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
+    }
+    const Index size = index == PathIndex::step ? std::min(train.rows(), train.columns() + 1) : path_length;
+    Eigen::VectorXd result(size);
+    for (Index k = 0; k < size; ++k)
+      result[k] = static_cast<double>(k) / (index == PathIndex::step ? 1 : std::max(1, path_length - 1));
+    return result;
+  }
+
+  /// For `Tuned`: fits the path of `part`, which is `whole` less the rows `held_out`. With tall data the cross products
+  /// are made once, and each part's are found by subtraction.
+  [[nodiscard]] auto path_fitter(const RegressionData& whole) const {
+    whole.predictors().require_complete(name());
+    std::optional<detail::CrossProducts> products;
+    if (whole.rows() > 4 * whole.columns()) products.emplace(whole);
+    return [*this, whole, products = std::move(products)](const RegressionData& part, const Rows& held_out,
+                                                          VectorView grid) {
+      return path_on(part, index, grid, products ? products->without(whole.subset(held_out)) : std::nullopt);
+    };
+  }
+
+  /// The path as far as `limits`.
+  [[nodiscard]] LarsPath trace(const RegressionData& train, detail::LarsLimits limits,
+                               const std::optional<detail::CrossProducts>& known = {}) const {
+    const Rows kept = detail::unpenalized_columns(detail::column_weights(train.schema(), keep, {}, name()));
+    detail::LinearProblem problem(train, name());
+    detail::require_fewer_than_rows(problem.columns, kept);
+    limits.lambda /= problem.scale;
+    const auto solve = [&](auto columns) {
+      detail::Lars lars(columns, Drops, std::min(train.rows() - 1, train.columns()),
+                        problem.response.isZero(0) ? 0 : 1);
+      return LarsPath(problem, kept, std::move(lars).solve(kept, limits, train.context()));
+    };
+    if (known) return solve(detail::GramColumns(problem, *known));
+    if (train.columns() < train.rows()) return solve(detail::GramColumns(problem, detail::CrossProducts(train)));
+    return solve(detail::ScreenedColumns(problem, kept));
+  }
+
+ private:
+  [[nodiscard]] int points_named() const { return (fraction ? 1 : 0) + (lambda ? 1 : 0) + (step ? 1 : 0); }
+
+  void require_no_point() const {
+    if (points_named() > 0)
+      detail::refuse(name(), ": leave out fraction, lambda and step to tune or to fit a path, which would ignore them");
+  }
+
+  [[nodiscard]] LinearPath path_on(const RegressionData& train, PathIndex by, VectorView grid,
+                                   const std::optional<detail::CrossProducts>& known = {}) const {
+    if (grid.size() == 0) detail::reject(name() + ": the grid", "empty", "hold at least one point");
+    for (const double value : grid) detail::require_path_point(by, value);
+    detail::LarsLimits limits;
+    if (by == PathIndex::lambda) {
+      limits.lambda = grid.minCoeff();
+    } else if (by == PathIndex::step || grid.isZero(0)) {  // any other fraction needs the path's end
+      limits.steps = static_cast<Index>(std::ceil(std::min(1e15, grid.maxCoeff())));
+    }
+    return trace(train, limits, known).on_grid(by, grid);
+  }
+};
+
+using Lar = LeastAngle<false>;
+using Lasso = LeastAngle<true>;
+
+}  // namespace foldwise

@@ -1,0 +1,116 @@
+// What every kind of data set takes from a table. `Columns` names the columns and lists its `outcome_roles()`.
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/data_set.hpp>
+#include <foldwise/core/split.hpp>
+#include <foldwise/table/table.hpp>
+#include <foldwise/table/table_predictors.hpp>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+namespace detail {
+
+/// The part that each named column plays, apart from those ignored.
+template <class Columns>
+[[nodiscard]] std::map<Index, std::string> roles_of(const Table& table, const Columns& columns) {
+  std::map<Index, std::string> roles;
+  const auto add = [&](const char* role, const std::string& name) {
+    if (name.empty()) return;
+    const auto [entry, added] = roles.try_emplace(table.find(name), role);
+    // Labels, which come last, may serve twice: a site may be both batch and stratum.
+    if (!added && entry->second != "batch" && entry->second != "subject")
+      refuse("the column ", quote(name), " is named as both the ", entry->second, " and the ", role,
+             "; name two columns");
+  };
+  for (const auto& [role, name] : columns.outcome_roles()) {
+    if (name.empty()) refuse("name the ", role, " column");
+    add(role, name);
+  }
+  add("weight", columns.weight);
+  add("offset", columns.offset);
+  add("batch", columns.batch);
+  add("subject", columns.subject);
+  if constexpr (requires { columns.stratum; }) add("stratum", columns.stratum);
+  return roles;
+}
+
+}  // namespace detail
+
+/// The rows that lack their outcome, or a batch, subject, stratum, weight or offset where one is named.
+template <class Columns>
+[[nodiscard]] Rows incomplete_rows(const Table& table, const Columns& columns) {
+  const auto roles = detail::roles_of(table, columns);
+  Rows rows = detail::sequence(table.rows());
+  std::erase_if(rows, [&](Index i) {
+    return std::none_of(roles.begin(), roles.end(), [&](const auto& role) { return table.is_missing(i, role.first); });
+  });
+  return rows;
+}
+
+/// A line on the rows that were dropped, and one on the predictors with missing values, where there are any.
+template <class Columns, class Data>
+[[nodiscard]] std::string describe_gaps(const Table& table, const Columns& columns, const Data& data) {
+  Rows lines = incomplete_rows(table, columns);
+  for (Index& row : lines) row = table.line(row);
+  std::string text;
+  if (!lines.empty())
+    text = detail::concat("Dropped ", detail::counted(lines.size(), "incomplete row"), ": ",
+                          lines.size() == 1 ? "line " : "lines ", detail::listed(lines, 50), ".\n");
+  const std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
+  if (!terms.empty())
+    text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
+  return text;
+}
+
+namespace detail {
+
+template <class Columns>
+[[nodiscard]] Table complete_rows(const Table& table, const Columns& columns) {
+  const Rows incomplete = incomplete_rows(table, columns);
+  if (incomplete.empty()) return table;
+  if (std::ssize(incomplete) == table.rows() || !columns.drop_incomplete)
+    for (const auto& [column, role] : roles_of(table, columns))
+      if (table.is_missing(incomplete.front(), column))
+        refuse(table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(), " of ",
+               table.rows(), " rows are incomplete in such a way; fill them in",
+               std::ssize(incomplete) == table.rows() ? "" : ", or drop them with --drop-incomplete (drop_incomplete)");
+  return table.subset(Split{.test = incomplete}.training_rows(table.rows()));
+}
+
+/// Every column that has no other part as a predictor, and all that goes with them but the outcome.
+template <class Columns>
+[[nodiscard]] std::pair<Eigen::MatrixXd, DataOptions> predictors_and_options(const Table& table,
+                                                                             const Columns& columns) {
+  std::set<Index> left_out;
+  std::set<Index> declared;
+  for (const auto& [column, role] : roles_of(table, columns)) left_out.insert(column);
+  for (const std::string& name : columns.ignore) left_out.insert(table.find(name));
+  for (const std::string& name : columns.categorical) declared.insert(table.find(name));
+  const auto groups = [&](const std::string& name) {
+    if (name.empty()) return Groups();
+    const std::vector<std::string> labels = labels_of(table, table.find(name));
+    if (!declared.contains(table.find(name))) require_one_spelling(table, table.find(name), labels);
+    return Groups(labels);
+  };
+  DataOptions options{.batch = groups(columns.batch), .subject = groups(columns.subject)};
+  if constexpr (requires { columns.stratum; }) options.stratum = groups(columns.stratum);
+  if (!columns.weight.empty()) options.weight = table.numbers(columns.weight);
+  if (!columns.offset.empty()) options.offset = table.numbers(columns.offset);
+  for (Index i = 0; i < options.weight.size(); ++i)
+    if (options.weight[i] <= 0)
+      table.reject(i, table.find(columns.weight), "is not a positive weight; remove the row instead");
+
+  Rows predictors = sequence(table.columns());
+  std::erase_if(predictors, [&](Index j) { return left_out.contains(j); });
+  auto [values, schema] = predictors_of(table, predictors, declared);
+  options.schema = schema;
+  return {std::move(values), std::move(options)};
+}
+
+}  // namespace detail
+}  // namespace foldwise
