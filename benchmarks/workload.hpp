@@ -15,7 +15,7 @@ struct Workload {
 
   /// Registers "task/name". `run` returns something that depends on all its work, and `note` describes that, untimed.
   template <class Run, class Note>
-  void add(const std::string& task, Run run, Note note) const {
+  void add(const std::string& task, const Run& run, const Note& note) const {
     benchmark::RegisterBenchmark((task + "/" + name).c_str(),
                                  [=](benchmark::State& state) {
                                    for ([[maybe_unused]] const auto iteration : state) benchmark::DoNotOptimize(run());
@@ -26,7 +26,7 @@ struct Workload {
   }
 
   template <class Run>
-  void add(const std::string& task, Run run) const {
+  void add(const std::string& task, const Run& run) const {
     add(task, run, [] { return std::string(); });
   }
 };

@@ -77,6 +77,10 @@ TEST_CASE("ALM matches R, and with nothing selected predicts the mean") {
   const fw::LinearPath path = fw::Alm{}.fit_path(data);
   CHECK(path.at(0).predict(data.predictors())[7] == near(data.outcome().response().mean(), 1e-14));
   CHECK(path.at(1).selected() == Names{"bmi"});
+  const auto light =
+      data.with_outcome(fw::RegressionOutcome(data.outcome().response(), VectorXd::Constant(442, 1.0 / 442)));
+  CHECK_THROWS_WITH_AS(static_cast<void>(fw::Alm{}.fit_path(light)), doctest::Contains("weights count as rows"),
+                       fw::Error);
   CHECK_REFUSES(fw::Alm{}.fit(data), "threshold is not set");
   CHECK_REFUSES(fw::Alm{.threshold = 5}.fit(data), "threshold is 5");
 }

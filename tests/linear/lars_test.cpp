@@ -64,9 +64,10 @@ TEST_CASE("the diabetes paths of Efron et al., and their tuning curves") {
         CHECK(beta[j] == near(expected.at("nonzero_at_fractions")[k].value(data.schema().column_name(j), 0.0), 1e-9));
     }
     const fw::GivenFolds folds{{labels}};
-    const auto curve = expected.at("method") == "lar"
-                           ? fw::Tuned{fw::Lar{.path_length = 21}, folds}.fit(data).tuning()
-                           : fw::Tuned{fw::Lasso{.path_length = 21}, folds}.fit(data).tuning();
+    const auto curve =
+        expected.at("method") == "lar"
+            ? fw::Tuned{fw::Lar{.index = fw::PathIndex::fraction, .path_length = 21}, folds}.fit(data).tuning()
+            : fw::Tuned{fw::Lasso{.index = fw::PathIndex::fraction, .path_length = 21}, folds}.fit(data).tuning();
     check_entries(curve.grid, expected.at("cv_fractions"), 1e-14);
     check_entries(curve.mean, expected.at("cv_pooled_mse"), 1e-10);
   }
@@ -190,7 +191,7 @@ TEST_CASE("a point is the same by step, lambda or fraction, from a path or from 
   CHECK(fw::Lar{.step = 7}.fit(data).selected().size() == 7);
   CHECK(has(printed(path.at_fraction(0)), "Nothing predicts"));
   CHECK(has(printed(path), "+x3"));
-  for (const fw::PathIndex index : {fw::PathIndex::step, fw::PathIndex::lambda})
+  for (const fw::PathIndex index : {fw::PathIndex::step, fw::PathIndex::fraction})
     CHECK(fw::Tuned{fw::Lasso{.index = index}}.fit(data).coefficients()[2] > 0.3);
 
   CHECK_REFUSES(fw::Lasso{}.fit(data), "exactly one of fraction, lambda and step");
@@ -210,8 +211,23 @@ TEST_CASE("folds found by subtraction equal folds fitted alone, even if one held
   const auto data = base.with_predictors(base.predictors().with_values(x, base.schema()));
   const auto curve = fw::Tuned{fw::Lasso{.path_length = 5}, fw::KFold{}}.fit(data).tuning();
   for (Index k = 0; k < 5; ++k)
-    CHECK(curve.mean[k] == near(fw::cross_validate(data, fw::Lasso{.fraction = curve.grid[k]}, fw::KFold{})
+    CHECK(curve.mean[k] == near(fw::cross_validate(data, fw::Lasso{.lambda = curve.grid[k]}, fw::KFold{})
                                     .pooled(fw::MeanSquaredError{})
                                     .value(),
                                 1e-9));
+}
+
+TEST_CASE("default tuning is not upset by a near duplicate, or by as many columns as rows") {
+  for (const Index columns : {30, 78}) {
+    const auto base = simulate_response({.rows = 100, .columns = columns});
+    MatrixXd x = base.predictors().matrix();
+    x.col(9) = (x.col(8) * 2204.62).array().round() / 1000;  // kilograms again, as pounds
+    const auto data = base.with_predictors(base.predictors().with_values(x, base.schema()));
+    const auto error = [&](const auto& strategy) {
+      return fw::cross_validate(data, fw::Tuned{strategy}, fw::KFold{}).pooled(fw::MeanSquaredError{}).value();
+    };
+    CHECK(error(fw::Lasso{}) < 1.5);  // the noise alone gives 1, and the mean about 9
+    CHECK(error(fw::Lar{}) < 1.5);
+  }
+  CHECK(fw::Lasso{.index = fw::PathIndex::step}.grid(diabetes()).size() == 13);
 }

@@ -9,7 +9,7 @@ TEST_CASE("the one-SE rule and the tolerance choose the simplest model within re
   const auto first_under = [&](double limit) {
     return std::find_if(errors.begin(), errors.end(), [&](double e) { return e <= limit; }) - errors.begin();
   };
-  fw::Tuned tuned{fw::Lasso{.path_length = 21}, fw::GivenFolds{{labels}}};
+  fw::Tuned tuned{fw::Lasso{.index = fw::PathIndex::fraction, .path_length = 21}, fw::GivenFolds{{labels}}};
   const auto curve = tuned.fit(data).tuning();
   CHECK(curve.chosen == first_under(least));
   tuned.rule = fw::TuningRule::one_standard_error;
@@ -62,10 +62,11 @@ TEST_CASE("two-stage LARS recovers a noiseless interaction, and credits it to it
 TEST_CASE("tuning two-stage LARS redoes the first stage in each fold") {
   const auto data = simulate_response({.rows = 50, .columns = 300, .effect = 0});
   const auto curve = fw::Tuned{fw::TwoStageLars{}, fw::KFold{}}.fit(data).tuning();
-  CHECK(curve.mean[50] == near(fw::cross_validate(data, fw::TwoStageLars{fw::Lasso{.fraction = 0.5}}, fw::KFold{})
-                                   .pooled(fw::MeanSquaredError{})
-                                   .value(),
-                               1e-10));
+  CHECK(curve.mean[50] ==
+        near(fw::cross_validate(data, fw::TwoStageLars{fw::Lasso{.lambda = curve.grid[50]}}, fw::KFold{})
+                 .pooled(fw::MeanSquaredError{})
+                 .value(),
+             1e-10));
   CHECK(curve.mean[50] > curve.mean[0]);
 }
 
@@ -86,4 +87,27 @@ TEST_CASE("the standard list runs under both schemes, and its winner is describe
   const auto noise = simulate_response({.columns = 30, .effect = 0});
   const fw::Strategies<fw::RegressionData> overfit{{"all", fw::LeastSquares{}}};
   CHECK(has(fw::describe_winner(noise, overfit, fw::rank_by_scheme(noise, overfit)), "Nothing predicts"));
+}
+
+TEST_CASE("the verdict is against the training mean, and says when it is unsure or cannot tell") {
+  const auto verdict = [](const fw::RegressionData& data, const fw::Strategies<fw::RegressionData>& list) {
+    return fw::describe_winner(data, list, fw::rank_by_scheme(data, list, {.folds = 3, .repeats = 2}));
+  };
+  const fw::Strategies<fw::RegressionData> list{{"mean", fw::OnColumns{{}, fw::LeastSquares{}}},
+                                                {"all", fw::LeastSquares{}}};
+  CHECK(has(verdict(simulate_response({.columns = 60}), list), "unknown"));
+  CHECK(verdict(simulate_response({}), list).starts_with("Winner: all"));
+
+  const auto base = simulate_response({.rows = 300, .batches = 3});
+  VectorXd shifted = base.outcome().response();
+  for (Index i = 0; i < 300; ++i) shifted[i] += 5 * base.batch().code(i);
+  CHECK(verdict(base.with_outcome(fw::RegressionOutcome(shifted)), list)
+            .starts_with("The winner beats the training mean, but"));
+
+  int confident = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const auto noise = simulate_response({.rows = 40, .columns = 20, .effect = 0, .seed = seed});
+    confident += verdict(noise, fw::standard_strategies(noise)).starts_with("Winner") ? 1 : 0;
+  }
+  CHECK(confident <= 2);
 }

@@ -27,6 +27,9 @@ class SingleRegressions {
     base_ = fit_least_squares(problem_, loss, kept_);
     const double total = problem_.columns.total_weight();
     df_ = total - 2 - static_cast<double>(kept_.size() - base_.aliased.size());
+    if (df_ <= 0)
+      throw Error(
+          concat("ALM has no degrees of freedom for its tests: weights count as rows, and they sum to ", total));
     Eigen::MatrixXd weighted_kept = train.weight().asDiagonal() * problem_.columns.load(kept_);
     for (const Index k : base_.aliased) weighted_kept.col(k).setZero();
     on_kept_.resize(weighted_kept.cols(), train.columns());

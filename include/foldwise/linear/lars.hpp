@@ -22,9 +22,11 @@ struct LeastAngle {
   std::optional<double> fraction{};
   std::optional<double> lambda{};
   std::optional<int> step{};
-  std::vector<std::string> keep{};        ///< Terms that are not penalized, such as clinical covariates.
-  PathIndex index = PathIndex::fraction;  ///< What a grid holds, and so what is tuned.
-  int path_length = 101;                  ///< Of a grid of fractions or lambdas. One of steps has them all.
+  std::vector<std::string> keep{};  ///< Terms that are not penalized, such as clinical covariates.
+  /// What a grid holds, and so what is tuned. Fractions are as published, but the norm at the path's end is huge and
+  /// erratic when columns are nearly collinear or about as many as the rows, and tuning on them then fails.
+  PathIndex index = PathIndex::lambda;
+  int path_length = 101;  ///< Of a grid of fractions or lambdas. One of steps has them all.
 
   [[nodiscard]] static std::string name() { return Drops ? "Lasso" : "Lar"; }
 
@@ -50,14 +52,16 @@ struct LeastAngle {
   [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
     require_no_point();
     detail::require_path_length(name(), path_length);
-    if (index == PathIndex::lambda) {
-      const double largest = trace(train, {.steps = 0}).knots().front().lambda;
-      return detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
-    }
-    const Index size = index == PathIndex::step ? std::min(train.rows(), train.columns() + 1) : path_length;
+    const Index size = index == PathIndex::step ? std::ssize(trace(train, {}).knots()) : path_length;
     Eigen::VectorXd result(size);
     for (Index k = 0; k < size; ++k)
       result[k] = static_cast<double>(k) / (index == PathIndex::step ? 1 : std::max(1, path_length - 1));
+    if (index != PathIndex::lambda) return result;
+    // Infinity is the null model in every fold, and 0 the path's end.
+    const double largest = trace(train, {.steps = 0}).knots().front().lambda;
+    result = detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
+    result[size - 1] = 0;
+    result[0] = detail::infinity;
     return result;
   }
 

@@ -44,11 +44,14 @@ class LeastSquaresModel : public LinearModel {
   }
 
   /// On the training rows, so it flatters. NaN for a constant response.
-  [[nodiscard]] double r_squared() const { return 1 - fit_.value / fit_.value_at_zero; }
+  [[nodiscard]] double r_squared() const {
+    return fit_.value_at_zero > 0 ? 1 - fit_.value / fit_.value_at_zero : missing;
+  }
 
   /// Of the F test that all coefficients are 0.
   [[nodiscard]] double p_value() const {
-    return detail::f_test_p_value(fit_.value / fit_.value_at_zero, static_cast<double>(df()), residual_df());
+    return detail::f_test_p_value(fit_.value_at_zero > 0 ? fit_.value / fit_.value_at_zero : missing,
+                                  static_cast<double>(df()), residual_df());
   }
 
   /// The rows and columns of aliased columns are 0.

@@ -30,7 +30,11 @@ class LinearModel {
     table.add({"(intercept)", detail::significant(score.intercept(), 6)});
     for (Index k = 0; k < score.slope.size(); ++k)
       table.add({score.schema.column_name(detail::at(score.columns, k)), detail::significant(score.slope[k], 6)});
-    return out << table << (score.columns.empty() ? "Nothing predicts: the model is the training mean.\n" : "");
+    out << table;
+    if (score.columns.empty())
+      out << "Nothing predicts: the model is "
+          << (score.has_offset ? "the offset plus a constant.\n" : "the training mean.\n");
+    return out;
   }
 
  private:

@@ -40,6 +40,8 @@ struct SecondOrderTerms {
       if (weights[j] == 0) continue;
       terms.push_back({.name = schema.column_name(j), .sources = schema.sources_of({j})});
       const Eigen::VectorXd values = train.column(j);
+      if (std::pow(values.maxCoeff() - values.minCoeff(), 2) > largest_value)
+        throw Error(detail::concat(detail::quote(schema.column_name(j)), " is too large to square; rescale it"));
       step.columns.push_back({j, first_stage.centre[k], values.minCoeff(), values.maxCoeff()});
     }
     const Index picked = std::ssize(step.columns) - kept;
@@ -47,6 +49,7 @@ struct SecondOrderTerms {
       detail::refuse("the squares and products of ", picked, " columns in ", train.rows(),
                      " rows would take over 2 GB; lower max_terms");
     std::vector<std::string> factors;  // such as "(age - 61.5)"
+    factors.reserve(step.columns.size());
     for (const auto& [column, centre, lowest, highest] : step.columns)
       factors.push_back(detail::concat('(', schema.column_name(column), centre < 0 ? " + " : " - ",
                                        detail::significant(std::abs(centre), 6), ')'));

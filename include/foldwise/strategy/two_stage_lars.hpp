@@ -8,7 +8,7 @@
 namespace foldwise {
 
 /// A first path picks linear terms. A second runs on those, their squares and their pairwise products, and it is this
-/// one that is tuned or read at the method's `fraction`. Tuning redoes both stages in every inner fold.
+/// one that is tuned or read at the point that the method names. Tuning redoes both stages in every inner fold.
 template <class Method = Lasso>
 struct TwoStageLars {
   Method method{};                    ///< `Lasso` or `Lar`, with any terms to keep. Those enter no product.
@@ -19,11 +19,7 @@ struct TwoStageLars {
   [[nodiscard]] auto fit_path(const RegressionData& train, const Eigen::VectorXd& grid) const {
     return stages().fit_path(train, grid);
   }
-
-  /// A grid of fractions does not depend on the columns, so it needs no first stage.
-  [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
-    return method.index == PathIndex::fraction ? method.grid(train) : stages().grid(train);
-  }
+  [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const { return stages().grid(train); }
 
  private:
   [[nodiscard]] auto stages() const { return Pipeline{SecondOrderTerms<Method>{method, max_terms}, method}; }

@@ -13,18 +13,54 @@
 
 namespace foldwise {
 
+namespace detail {
+
+/// By how much a strategy's held-out squared error is under that of the training mean, on the same folds.
+struct GainOverMean {
+  double gain = 0;
+  double standard_error = 0;  ///< Over subjects. It is approximate: it leaves out the variation of training.
+
+  template <class Cv>
+  explicit GainOverMean(const Cv& cv) {
+    const RegressionData& data = cv.data();
+    const Eigen::VectorXd offset = LinearScore::offset_of(data.predictors(), data.predictors().has_offset());
+    const Eigen::VectorXd y = data.outcome().response() - offset;
+    const Blocks units = unit_blocks(data);
+    Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(units.count());
+    Eigen::ArrayXd weights = sums;
+    for (std::size_t s = 0; s < cv.splits().size(); ++s) {
+      const Rows train = cv.splits()[s].training_rows(data.rows());
+      const double mean = take(y, train).dot(take(data.weight(), train)) / take(data.weight(), train).sum();
+      for (Index k = 0; const Index row : cv.splits()[s].test) {
+        const double error = y[row] + offset[row] - cv.folds()[s].scores[k++];
+        sums[units.of_row[row]] += data.weight()[row] * (std::pow(y[row] - mean, 2) - error * error);
+        weights[units.of_row[row]] += data.weight()[row];
+      }
+    }
+    gain = sums.sum() / weights.sum();
+    standard_error = (sums - gain * weights).matrix().norm() / weights.sum();
+  }
+};
+
+}  // namespace detail
+
 /// The best strategy of the conservative scheme, refitted to all the rows: its coefficients, those with the largest
-/// effect first, and how often the folds selected their terms. If no strategy beats the mean, it says that nothing
-/// predicts.
+/// effect first, and how often the folds selected their terms. If no strategy beats the training mean it says that
+/// nothing predicts, and if the lead is under two standard errors, that it may be chance.
 template <std::same_as<RegressionData> Data>
 [[nodiscard]] std::string describe_winner(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
                                           const SchemeRankings<Data>& rankings, Index most_coefficients = 40) {
   if (most_coefficients < 0) detail::reject("the number of coefficients to show", most_coefficients, "be at least 0");
-  const Ranking::Entry& best = rankings.conservative().ranking.entries().front();
-  const Estimate r_squared = best.figures.at(1).estimate();
-  if (!r_squared.has_value()) return "No strategy could be validated: " + r_squared.reason() + ".\n";
-  if (r_squared.value() <= 0)
-    return "Nothing predicts: no strategy does better on held-out rows than the mean of the response.\n";
+  const std::vector<Ranking::Entry>& entries = rankings.conservative().ranking.entries();
+  const Ranking::Entry& best = entries.front();
+  const Estimate error = best.figures.front().estimate();
+  if (!error.has_value()) return "No strategy could be validated: " + error.reason() + ".\n";
+  const auto& cv = rankings.conservative().comparison[best.name];
+  const detail::GainOverMean lead(cv);
+  if (lead.gain <= 1e-9 * error.value())
+    return entries.size() > 1 && !entries[1].figures.front().has_value()
+               ? "No other strategy could be validated, so whether anything predicts is unknown.\n"
+               : "Nothing predicts: no strategy does better on held-out rows than the training mean.\n";
 
   const auto named =
       std::find_if(strategies.begin(), strategies.end(), [&](const auto& each) { return each.name == best.name; });
@@ -36,7 +72,7 @@ template <std::same_as<RegressionData> Data>
   const FrozenModel model = fitted.freeze();
   const LinearScore& score = model.score;
   const Predictors x = model.transform(data.predictors());
-  const SelectionFrequency frequency = rankings.conservative().comparison[best.name].selection_frequency();
+  const SelectionFrequency frequency = cv.selection_frequency();
   Eigen::VectorXd effect = score.slope;
   for (Index k = 0; k < effect.size(); ++k)
     effect[k] *= detail::Moments(x.column(detail::at(score.columns, k)), data.weight() / data.weight().sum()).scale;
@@ -44,17 +80,20 @@ template <std::same_as<RegressionData> Data>
   detail::sort_by(order, [&](Index k) { return -std::abs(effect[k]); });
   order.resize(static_cast<std::size_t>(std::min(most_coefficients, effect.size())));
 
-  detail::TextTable table({"term", "coefficient", "per SD", "selected in folds"});
+  detail::TextTable table({"term", "coefficient", "per SD", "folds using its term"});
   table.add({"(intercept)", detail::significant(score.intercept(), 6)});
   for (const Index k : order) {
     const Index column = detail::at(score.columns, k);
-    const std::vector<std::string> sources = score.schema.sources_of({column});
-    const bool original = score.schema.term(score.schema.term_of(column)).name == sources.front();
+    double share = 1;
+    for (const std::string& source : score.schema.sources_of({column})) share = std::min(share, frequency[source]);
     table.add({score.schema.column_name(column), detail::significant(score.slope[k], 6),
-               detail::significant(effect[k], 3),
-               original ? detail::fixed(100 * frequency[sources.front()], 0) + '%' : ""});
+               detail::significant(effect[k], 3), detail::fixed(100 * share, 0) + '%'});
   }
   std::ostringstream out;
+  if (lead.gain < 2 * lead.standard_error)
+    out << "Perhaps nothing predicts: the winner's lead over the training mean is under two standard errors.\n";
+  if (best.figures.at(1).estimate().value_or(1) <= 0)
+    out << "The winner beats the training mean, but its R2 is not above 0: most of the error remains.\n";
   out << "Winner: " << best.name << ". Refitted to all the rows, it has "
       << detail::counted(effect.size(), "coefficient") << ".\n"
       << table;
