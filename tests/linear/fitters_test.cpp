@@ -42,10 +42,14 @@ TEST_CASE("ridge and elastic net match glmnet") {
 }
 
 TEST_CASE("linear paths meet the KKT conditions, whatever the units of the response") {
-  for (const Index columns : {10, 600}) {
+  for (const Index columns : {8, 30, 600}) {
     for (const double alpha : {1.0, 0.1, 0.0}) {
       for (const double unit : {1e-6, 1e6}) {
-        const auto base = simulate_response({.rows = 40, .columns = columns, .weights = true});
+        auto base = simulate_response({.rows = 40, .columns = columns, .weights = true});
+        MatrixXd x = base.predictors().matrix();
+        x.col(5) = x.col(1) - x.col(2);
+        x.col(6).setConstant(0.1);
+        base = base.with_predictors(base.predictors().with_values(x, base.schema()));
         const auto data = base.with_outcome(fw::RegressionOutcome(unit * base.outcome().response(), base.weight()));
         const double sd = std::sqrt(PlainLinear(data, fw::Lasso{.step = 0}.fit(data)).mean_squared_error);
         const auto path = fw::ElasticNet{.penalty = {alpha}, .keep = {"x1"}}.fit_path(data);

@@ -33,6 +33,9 @@ TEST_CASE("the likelihood and its derivatives match the definition, with ties, s
     loss.hessian(z, hessian);
     fw::detail::mirror(hessian);
     CHECK(gap(root.transpose() * root, numeric) < 1e-7 * (1 + numeric.norm()));
+    MatrixXd curved(z.rows(), 7);
+    loss.curve(z, curved);
+    CHECK(gap(z.transpose() * curved, numeric) < 1e-7 * (1 + numeric.norm()));
     CHECK(gap(hessian, numeric) < 1e-7 * (1 + numeric.norm()));
   }
 }

@@ -26,6 +26,8 @@ class SquaredLoss {
   static void linearize() {}
   void root(MatrixView z, MatrixRef out) const { out = root_weight_.asDiagonal() * z; }
 
+  void curve(MatrixView z, MatrixRef out) const { out = weight_.asDiagonal() * z; }
+
   void hessian(MatrixView z, MatrixRef out) const {
     out.setZero();
     for (Index first = 0; first < z.rows() && z.cols() > 0; first += gram_block_rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/linear/cross_products.hpp>
 #include <foldwise/linear/least_squares.hpp>
 #include <foldwise/linear/linear_model.hpp>
 #include <foldwise/solver/penalized_fitter.hpp>
@@ -77,9 +78,38 @@ struct PenalizedLinearProblem : LinearProblem {
 
   template <Penalty P>
   [[nodiscard]] PenalizedLinearPath solve(const RegressionData& train, const P& penalty, VectorView grid) {
-    PathSolution solution = solve_path(loss, columns, weights, penalty.alpha, grid / scale,
-                                       [&](Index) { train.context().throw_if_cancelled(); });
+    const auto poll = [&](Index) { train.context().throw_if_cancelled(); };
+    PathSolution solution = train.rows() > 4 * train.columns()
+                                ? solve_tall(train, penalty.alpha, grid / scale, poll)
+                                : solve_path(loss, columns, weights, penalty.alpha, grid / scale, poll);
     return {{scores(solution.columns, std::move(solution.beta)), grid}, std::move(solution.kkt)};
+  }
+
+ private:
+  /// With correlations G = L L' and c, the columns L' and the response inverse(L) c have the same gradients in p rows.
+  template <class Poll>
+  [[nodiscard]] PathSolution solve_tall(const RegressionData& train, double alpha, VectorView grid, const Poll& poll) {
+    Eigen::MatrixXd gram;
+    Eigen::VectorXd reduced;
+    CrossProducts(train).standardize(*this, gram, reduced);
+    Cholesky factor;
+    Rows dependent;
+    factor.factor(gram, Eigen::VectorXd::Constant(gram.rows(), 1e-14), &dependent);
+    factor.solve_lower(reduced);
+    PathSolution result{sequence(gram.cols()), {}, Eigen::VectorXd(grid.size())};
+    std::erase_if(result.columns, [&](Index j) { return weights[j] == infinity; });
+    Eigen::MatrixXd z(gram.rows(), std::ssize(result.columns));
+    const Eigen::MatrixXd lower = factor.matrix();
+    for (Index k = 0; k < z.cols(); ++k) z.col(k) = lower.row(at(result.columns, k)).transpose();
+    SquaredLoss reduced_loss(reduced, Eigen::VectorXd::Ones(reduced.size()));
+    PathSolver solver(reduced_loss, z, 1, take(weights, result.columns), alpha);
+    result.beta.resize(z.cols(), grid.size());
+    for (Index k = 0; k < grid.size(); ++k) {
+      result.kkt[k] = solver.solve(grid[k], aim(k, grid.size()));
+      result.beta.col(k) = solver.beta();
+      poll(k);
+    }
+    return result;
   }
 };
 

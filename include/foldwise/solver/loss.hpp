@@ -10,6 +10,7 @@ namespace foldwise::detail {
 ///   residual()      is minus the derivative by eta, so that Z' residual points downhill.
 ///   linearize()     fixes the second derivative M at the present point, for the calls below.
 ///   root(z, out)    writes F = R z, of root_rows() rows, where R'R = M. The Hessian is then F'F.
+///   curve(z, out)   writes M z.
 ///   hessian(z, out) writes the lower triangle of F'F without storing F.
 template <class L>
 concept Loss = requires(L& loss, const Eigen::VectorXd& eta, const Eigen::MatrixXd& z, Eigen::MatrixXd& out) {
@@ -18,6 +19,7 @@ concept Loss = requires(L& loss, const Eigen::VectorXd& eta, const Eigen::Matrix
   { loss.root_rows() } -> std::same_as<Index>;
   loss.linearize();
   loss.root(z, out);
+  loss.curve(z, out);
   loss.hessian(z, out);
 };
 

@@ -73,19 +73,16 @@ class QuadraticModel {
       const Index room = std::min(most_columns_, size + size / 2 + 32);
       gram_.conservativeResize(room, room);
     }
-    if (crossed_ == 0 && size == most_columns_) {  // no column can follow, so the root need not be kept
-      loss.hessian(z, gram_);
-      mirror(gram_);
+    if (crossed_ == 0) {
+      loss.hessian(z, gram_.topLeftCorner(size, size));
+      mirror(gram_.topLeftCorner(size, size));
     } else {
-      extend_root(loss, z);
-      const auto fresh = root_.middleCols(crossed_, added);
-      auto corner = gram_.block(crossed_, crossed_, added, added);
-      corner.setZero();
-      add_gram(fresh, corner);
-      mirror(corner);
-      cross_product(root_.leftCols(crossed_), fresh, gram_.block(0, crossed_, crossed_, added));
-      gram_.block(crossed_, 0, added, crossed_) = gram_.block(0, crossed_, crossed_, added).transpose();
+      Eigen::MatrixXd curved(z.rows(), added);
+      loss.curve(z.rightCols(added), curved);
+      cross_product(z, curved, gram_.block(0, crossed_, size, added));
+      for (Index j = crossed_; j < size; ++j) gram_.row(j).head(j) = gram_.col(j).head(j).transpose();
     }
+
     diagonal_.conservativeResize(size);
     diagonal_.tail(added) = gram_.diagonal().segment(crossed_, added);
 

@@ -66,6 +66,27 @@ class InformationRoot {
     }
   }
 
+  /// out = R'R z, where F = R z. R' is the recurrence run backwards.
+  void curve(MatrixView z, MatrixRef out) {
+    block_.resize(rows(), z.cols());
+    apply(z, block_);
+    out.setZero();
+    for (Index j = 0; j < z.cols(); ++j) {
+      double of_mean = 0;
+      double of_tie = 0;
+      for (Index s = rows() - 1; s >= 0; --s) {
+        const Step step = at(steps_, s);
+        const double pull = scale_[s] * block_(s, j);
+        if (step.row == tie) {
+          of_mean += of_tie = pull;
+          continue;
+        }
+        of_mean -= out(step.row, j) = pull + share_[s] * of_mean;
+        if (step.opens_tie) of_mean -= of_tie;
+      }
+    }
+  }
+
   /// The lower triangle of F'F. F is made a block of rows at a time, which stays in cache.
   void information(MatrixView z, MatrixRef out) {
     out.setZero();
