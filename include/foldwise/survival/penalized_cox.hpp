@@ -45,13 +45,10 @@ struct PenalizedCoxProblem : CoxProblem {
       if (k >= 0) log_hazards.col(k) = loss.log_hazard();
     });
     solution.beta.array().colwise() *= take(columns.inverse_scale(), solution.columns).array();
-    return PenalizedCoxPath({{train.schema(), solution.columns, take(columns.centre(), solution.columns),
-                              std::move(solution.beta), train.predictors().has_offset()},
-                             ties,
-                             grid,
-                             std::move(solution.kkt),
-                             baseline_without_hazard(train.outcome(), loss.sweep().sets),
-                             std::move(log_hazards),
+    LinearScores scores{train.schema(), solution.columns, take(columns.centre(), solution.columns),
+                        std::move(solution.beta), train.predictors().has_offset()};
+    return PenalizedCoxPath({std::move(scores), ties, grid, std::move(solution.kkt),
+                             baseline_without_hazard(train.outcome(), loss.sweep().sets), std::move(log_hazards),
                              unpenalized});
   }
 };
