@@ -52,6 +52,13 @@ TEST_CASE("a row with no outcome or batch is dropped only on request, and then r
         "Dropped 3 incomplete rows: lines 3, 4, 5.\nMissing values, to be imputed inside the folds: x.\n");
 }
 
+TEST_CASE("a category that only one row has is pointed out") {
+  const auto table = fw::parse_table("t,e,sex\n1,1,m\n2,1,m.\n3,1,f\n4,1,m\n5,1,f\n6,1,f\n");
+  const fw::SurvivalColumns columns{.time = "t", .event = "e"};
+  CHECK(fw::describe_gaps(table, columns, fw::survival_data(table, columns)) ==
+        "Categories with a single row, so check their spelling: sex=\"m.\".\n");
+}
+
 TEST_CASE("identifiers are not taken for predictors") {
   const std::string named = "1,1,P1\n2,0,P2\n3,1,P3\n";
   CHECK_REFUSES(from(named), "holds 3 different texts");

@@ -52,7 +52,8 @@ template <class Columns>
   return rows;
 }
 
-/// A line on the rows that were dropped, and one on the predictors with missing values, where there are any.
+/// Lines on the rows that were dropped, the predictors with missing values, and the categories that only one row has,
+/// which are often slips; each only if there are any.
 template <class Columns, class Data>
 [[nodiscard]] std::string describe_gaps(const Table& table, const Columns& columns, const Data& data) {
   Rows lines = incomplete_rows(table, columns);
@@ -64,6 +65,16 @@ template <class Columns, class Data>
   const std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
   if (!terms.empty())
     text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
+  std::vector<std::string> lone;
+  for (const Term& term : data.schema().terms()) {
+    if (!term.categorical()) continue;
+    std::map<std::string, Index> counts;
+    for (const std::string& label : detail::labels_of(table, table.find(term.name))) ++counts[label];
+    for (const std::string& level : term.levels)
+      if (counts[level] == 1) lone.push_back(term.name + '=' + detail::quote(level));
+  }
+  if (!lone.empty())
+    text += detail::concat("Categories with a single row, so check their spelling: ", detail::listed(lone), ".\n");
   return text;
 }
 
