@@ -30,6 +30,7 @@ int main(int argc, char** argv) try {
     add_survival_fitters(workload);
     add_linear_fitters(workload);
     add_metrics(workload);
+    add_study(workload);
     add_tables(workload);
   }
   if (workloads.empty()) throw std::runtime_error("no inputs found; make them with peers/make_workloads.py");

@@ -26,6 +26,7 @@ FLOORS = {
     "lasso_cv/array": 4,
     "lasso_cv/genome": 1,
     "lasso_cv/cohort": 4,
+    "study/sepsis": 25,
 }
 
 Timing = tuple[float, str, str]  # seconds, who, note

@@ -13,7 +13,7 @@ work=build/workloads
 install_missing "${library_packages[@]}" libbenchmark-dev
 if [ ! -x "$peers/bin/Rscript" ]; then
   command -v micromamba >/dev/null || { echo "Install micromamba, which fetches the peers from conda-forge." >&2; exit 1; }
-  micromamba create -y -q -p "$(realpath -m "$peers")" -c conda-forge r-glmnet r-survival python=3.12 scikit-survival pandas >&2
+  micromamba create -y -q -p "$(realpath -m "$peers")" -c conda-forge r-glmnet r-survival r-mass python=3.12 scikit-survival pandas >&2
 fi
 cmake --preset "$preset" --log-level=WARNING >&2
 cmake --build --preset "$preset" >&2

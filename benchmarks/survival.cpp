@@ -22,5 +22,7 @@ void add_survival_fitters(const Workload& w) {
   add_path("cox_lasso_path", lasso);
   add_path("cox_elastic_net_path", fw::CoxElasticNet{.min_lambda_ratio = ratio});
   add_path("cox_ridge_path", fw::CoxRidge{});
+  add_path("cox_adaptive_lasso_path", fw::CoxAdaptiveLasso{.min_lambda_ratio = ratio});
+  add_path("cox_scad_path", fw::CoxScad{.min_lambda_ratio = wide ? 0.5 : ratio});
   w.add("cox_lasso_cv", [=] { return fw::Tuned{lasso, fw::KFold{.folds = 10}}.fit(data()).coefficients().sum(); });
 }

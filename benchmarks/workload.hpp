@@ -35,4 +35,5 @@ struct Workload {
 void add_survival_fitters(const Workload& w);
 void add_linear_fitters(const Workload& w);
 void add_metrics(const Workload& w);
+void add_study(const Workload& w);
 void add_tables(const Workload& w);

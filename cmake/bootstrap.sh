@@ -18,6 +18,9 @@ case "${1:-}" in
       --keep diam_gt2cm,nodes_ge4,er_positive,grade,age
     show_and_run build/demo/foldwise survival examples/data/lung.csv --time time --event event --horizon 365 \
       --batch inst --drop-incomplete
+    printf '\nThe next cohort is SIMULATED, to the design of a published septic-shock study: no real patients.\n'
+    show_and_run build/demo/foldwise survival examples/data/sepsis_sim_train.csv --time time --event event --horizon 7 \
+      --batch plate --ignore id,C0 --dichotomise C2=4,C3=12 --repeats 20
     ;;
   test)
     install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev libbenchmark-dev ccache git

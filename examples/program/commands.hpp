@@ -4,7 +4,9 @@
 #include <foldwise/table/read_table.hpp>
 #include <foldwise/table/regression_data.hpp>
 #include <foldwise/table/survival_data.hpp>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 template <class Columns>
@@ -27,6 +29,9 @@ struct Command {
 // Each `run` gives the text to print.
 
 struct SurvivalCommand : Command<foldwise::SurvivalColumns> {
+  std::vector<std::pair<std::string, double>> dichotomise;
+  std::optional<double> censor_at;
+
   [[nodiscard]] std::string run() const;
 };
 

@@ -31,16 +31,41 @@ void add_common_options(CLI::App& app, Command<Columns>& command) {
          "The decimal mark, if the file leaves it open")
       ->check(CLI::IsMember({"point", "comma"}));
   app.add_option("--folds", command.schemes.folds, "Folds in a repeat")->capture_default_str();
-  app.add_option("--repeats", command.schemes.repeats, "Repeats of the cross-validation")->capture_default_str();
+  app.add_option("--repeats", command.schemes.repeats, "Repeats of the cross-validation: 10, or fewer past 2,000 rows");
   app.add_option("--seed", command.schemes.seed, "One seed always gives the same folds")->capture_default_str();
   app.add_option("--threads", command.threads, "0 uses every core. The result is the same")->capture_default_str();
+}
+
+/// From "name=4.5".
+std::pair<std::string, double> cutoff_in(const std::string& item) {
+  const std::size_t sign = item.rfind('=');
+  double cutoff = 0;
+  if (sign == std::string::npos || sign + 1 == item.size() || !CLI::detail::lexical_cast(item.substr(sign + 1), cutoff))
+    throw CLI::ValidationError(
+        "--dichotomise", foldwise::detail::quote(item) +
+                             " must be a column, an equals sign and a number with a decimal point, as in lactate=4.5");
+  return {item.substr(0, sign), cutoff};
 }
 
 void add_survival(CLI::App& app, SurvivalCommand& command) {
   add_column(app, "--time", command.columns.time, "Follow-up time")->required();
   add_column(app, "--event", command.columns.event, "1, true or yes for an event; 0, false or no for censoring")
       ->required();
-  app.add_option("--horizon", command.schemes.horizon, "The time at which AUC and Brier score are taken")->required();
+  app.add_option("--horizon", command.schemes.horizons, "Times for the AUC and the Brier score. The first ranks")
+      ->required()
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("T,U");
+  app.add_option("--censor-at", command.censor_at, "End follow-up at this time")->type_name("T");
+  app.add_option_function<std::vector<std::string>>(
+         "--dichotomise",
+         [&](const std::vector<std::string>& items) {
+           for (const std::string& item : items) command.dichotomise.push_back(cutoff_in(item));
+         },
+         "Expert cut-offs. Strategies also run with these terms as \"over it, or not\"")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A=4,B=12");
   add_list(app, "--event-value", command.columns.event_values, "The codes for an event, such as 2 or dead");
   add_list(app, "--censored-value", command.columns.censored_values, "The codes for censoring, if there are several");
   add_common_options(app, command);

@@ -8,11 +8,12 @@ namespace fw = foldwise;
 std::string RegressionCommand::run() const {
   const fw::Table cohort = fw::read_table(file, table);
   const auto data = fw::regression_data(cohort, columns).with_context({.executor = fw::ThreadExecutor{threads}});
-  const auto strategies = fw::standard_strategies(data, kept_in(cohort));
-  const auto rankings = fw::rank_by_scheme(data, strategies, schemes);
+  const auto list = fw::recommended_strategies(data, {.keep = kept_in(cohort)});
+  const auto compared = fw::compare(data, list.strategies, schemes);
   std::ostringstream out;
-  out << data << fw::describe_gaps(cohort, columns, data) << '\n'
-      << rankings << '\n'
-      << fw::describe_winner(data, strategies, rankings, coefficients);
+  out << data << fw::describe_input(cohort, columns, data) << list << '\n'
+      << compared << '\n'
+      << fw::describe_choice(compared) << '\n'
+      << fw::describe_winner(compared, coefficients);
   return out.str();
 }

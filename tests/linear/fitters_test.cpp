@@ -114,5 +114,5 @@ TEST_CASE("bad responses are refused with the place and the value") {
   CHECK_REFUSES(fw::Lasso{}.fit_path(from("1,2\n2,\n3,1\n")), "\"x\" is missing in row 2");
   CHECK_REFUSES((fw::RegressionData{MatrixXd(2, 0), VectorXd{{1, fw::missing}}}), "response in row 2 is nan");
   CHECK_REFUSES((fw::RegressionData{MatrixXd(2, 0), VectorXd{{1, 2}}, {.stratum = std::vector{1, 2}}}), "no strata");
-  CHECK_REFUSES(fw::rank_by_scheme(from("4,2\n4,3\n"), {{"mean", fw::LeastSquares{}}}), "is 4 in every row");
+  CHECK_REFUSES(fw::compare(from("4,2\n4,3\n"), {{"mean", fw::LeastSquares{}}}, {}), "is 4 in every row");
 }

@@ -24,8 +24,9 @@ refuses() {
 run examples/data/nki70.csv --time time --event event --horizon 5 --keep diam_gt2cm,nodes_ge4,er_positive,grade,AGE --repeats 1
 prints '^144 rows, 48 events, 75 predictors'
 prints 'rank +strategy +AUC\(5\) +C +Brier\(5\)'
-for name in 'Cox, 5 kept terms' 'Ridge, tuned' 'Elastic net, tuned' 'Lasso, tuned'; do prints "^[1-4] +$name +0\.[67]"; done
-prints '^5 +Null model +0\.500 +0\.500'
+for name in 'Cox, 5 kept terms' 'Ridge, tuned' 'Elastic net, tuned' 'Lasso, tuned'; do prints "^[1-5] +$name +0\.[67]"; done
+prints '^6 +Null model +0\.500 +0\.500'
+prints '^Left out: the stepwise families .*75 coefficients from 48 events'
 prints '^- +Cox, all 75 terms +not estimable.*5 of 5 folds failed'
 
 lung=(examples/data/lung.csv --time time --event event)
@@ -47,6 +48,20 @@ refuses 'past the end of follow-up, 1022' "${lung[@]}" --horizon 3650
 refuses 'folds is 1' "${lung[@]}" --horizon 365 --folds 1
 refuses '--horizon is required' "${lung[@]}"
 refuses 'cannot open' "$work/absent.csv" --time time --event event --horizon 1
+
+sepsis=(examples/data/sepsis_sim_train.csv --time time --event event --batch plate --ignore id,C0 --repeats 1)
+run "${sepsis[@]}" --horizon 7,10 --dichotomise c2=4,C3=12 --censor-at 10 --folds 4
+prints "^156 rows, $(awk -F, 'NR > 1 && $3 <= 10 && $4 == 1' "${sepsis[0]}" | wc -l) events"
+prints '^Comparing 81 strategies'
+prints '^Scheme B, whole batches held out: 4 folds, 1 repeat'
+prints 'AUC\(7\) +AUC\(10\) +C +Brier\(7\) +Brier\(10\) +avg AUC\(7\)'
+for name in Uni_Cox-9 bwAIC_FP_Cox_Fac-5 MFP_Cox-15 aLasso_Fac-2 SCAD-3 Lasso_Cox-4; do prints "^[0-9]+ +$name +0\."; done
+prints '^Shortlist of scheme'
+prints '^Nested AUC\(7\): 0\.[5-7][0-9]* \(95% interval'
+refuses 'an equals sign' "${sepsis[@]}" --horizon 7 --dichotomise C2=4,5
+refuses 'no value of "C2" is over 400' "${sepsis[@]}" --horizon 7 --dichotomise C2=400
+refuses 'twice' "${sepsis[@]}" --horizon 7 --dichotomise C2=4,C2=5
+refuses 'past the end of follow-up, 5' "${sepsis[@]}" --horizon 7 --censor-at 5
 
 command=regression
 run examples/data/diabetes.csv --response y --keep age --repeats 1

@@ -15,7 +15,7 @@ TEST_CASE("where plates differ in both expression and outcome, scheme A flatters
     }
   }
   const fw::SurvivalData data{x, time, VectorXi::Ones(240), {.batch = plate}};
-  const auto result = fw::rank_by_scheme(data, {{"ridge", fw::CoxRidge{.lambda = 0.1}}}, {.horizon = 1, .repeats = 2});
+  const auto result = fw::compare(data, {{"ridge", fw::CoxRidge{.lambda = 0.1}}}, {.horizons = {1}, .repeats = 2});
   CHECK(result.by_row.ranking.entries()[0].figures[0].value() > 0.75);
   CHECK(result.conservative().ranking.entries()[0].figures[0].value() < 0.65);
   CHECK(has(printed(result), "Choose on scheme B"));
@@ -28,13 +28,13 @@ TEST_CASE("tuning folds hold out batches where there are enough, and rows otherw
   CHECK(fw::TuningFolds{}.splits(two) == fw::StratifiedKFold{}.splits(two));
 }
 
-TEST_CASE("the standard list keeps the kept terms in every model but the null one") {
+TEST_CASE("the recommended list keeps the kept terms in every model but the null one") {
   const auto data = simulate({.rows = 80, .columns = 8});
-  const auto strategies = fw::standard_strategies(data, {"x8"});
-  REQUIRE(strategies.size() == 6);
+  const auto strategies = fw::recommended_strategies(data, {.keep = {"x8"}}).strategies;
+  REQUIRE(strategies.size() == 7 + 7 + 5 + 15 + 4 * 5);
   for (const auto& [name, strategy] : strategies) {
     const auto selected = strategy.fit(data).selected();
     CHECK(std::count(selected.begin(), selected.end(), "x8") == (name == "Null model" ? 0 : 1));
   }
-  CHECK_REFUSES(fw::standard_strategies(data, {"age"}), "\"age\"");
+  CHECK_REFUSES(fw::recommended_strategies(data, {.keep = {"age"}}).strategies, "\"age\"");
 }

@@ -31,6 +31,12 @@ inline fw::SurvivalData with_all_terms(const fw::Table& table, const Names& igno
   return fw::survival_data(table, {.time = "time", .event = "event", .ignore = ignore});
 }
 
+/// The simulated cohort as the study uses it, without `C0`.
+inline fw::SurvivalData sepsis(const std::string& part = "train") {
+  return fw::survival_data(example_table("sepsis_sim_" + part + ".csv"),
+                           {.time = "time", .event = "event", .batch = "plate", .ignore = {"id", "C0"}});
+}
+
 inline fw::Ties ties_named(const std::string& name) { return name == "efron" ? fw::Ties::efron : fw::Ties::breslow; }
 
 /// Each entry that the fixture gives, to a relative tolerance. A null is skipped.

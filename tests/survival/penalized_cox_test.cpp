@@ -23,26 +23,28 @@ void check_path(const fw::SurvivalData& data, const fw::CoxElasticNet& strategy,
 
 }  // namespace
 
-TEST_CASE("lasso, ridge and elastic net match the reference") {
+TEST_CASE("every penalty matches the reference") {
   const Json reference = fixture("reference/penalized_cox.json");
   int checked = 0;
   for (const Json& entry : reference.at("fits")) {
     const std::string penalty = entry.at("penalty");
-    if (penalty == "scad" || penalty == "adaptive lasso") continue;
+
     CAPTURE(entry.dump());
     const std::string file = entry.at("data");
     const auto data = with_all_terms(example_table(file), has(file, "sepsis") ? Names{"id", "plate", "C0"} : Names{});
     const double lambda = entry.at("lambda");
     const fw::Ties ties = ties_named(entry.at("ties"));
-    const auto model = penalty == "lasso"   ? fw::CoxLasso{.lambda = lambda, .ties = ties}.fit(data)
-                       : penalty == "ridge" ? fw::CoxRidge{.lambda = lambda, .ties = ties}.fit(data)
-                                            : fw::CoxElasticNet{.lambda = lambda, .ties = ties}.fit(data);
+    const auto model = penalty == "lasso"            ? fw::CoxLasso{.lambda = lambda, .ties = ties}.fit(data)
+                       : penalty == "ridge"          ? fw::CoxRidge{.lambda = lambda, .ties = ties}.fit(data)
+                       : penalty == "scad"           ? fw::CoxScad{.lambda = lambda, .ties = ties}.fit(data)
+                       : penalty == "adaptive lasso" ? fw::CoxAdaptiveLasso{.lambda = lambda, .ties = ties}.fit(data)
+                                                     : fw::CoxElasticNet{.lambda = lambda, .ties = ties}.fit(data);
     CHECK(model.selected().size() == entry.at("nonzero").size());
     for (Index j = 0; j < data.columns(); ++j)
       CHECK(model.coefficients()[j] == near(entry.at("nonzero").value(data.schema().column_name(j), 0.0), 1e-7));
     ++checked;
   }
-  CHECK(checked == 28);
+  CHECK(checked == 40);
 }
 
 TEST_CASE("the hard lasso cases") {

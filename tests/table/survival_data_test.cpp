@@ -48,14 +48,14 @@ TEST_CASE("a row with no outcome or batch is dropped only on request, and then r
   const auto data = fw::survival_data(table, columns);
   CHECK(data.outcome().time() == VectorXd{{1, 5}});
   CHECK(printed(data) == "2 rows, 1 event, 1 predictor, 2 batches\n");
-  CHECK(fw::describe_gaps(table, columns, data) ==
+  CHECK(fw::describe_input(table, columns, data) ==
         "Dropped 3 incomplete rows: lines 3, 4, 5.\nMissing values, to be imputed inside the folds: x.\n");
 }
 
 TEST_CASE("a category that only one row has is pointed out") {
   const auto table = fw::parse_table("t,e,sex\n1,1,m\n2,1,m.\n3,1,f\n4,1,m\n5,1,f\n6,1,f\n");
   const fw::SurvivalColumns columns{.time = "t", .event = "e"};
-  CHECK(fw::describe_gaps(table, columns, fw::survival_data(table, columns)) ==
+  CHECK(fw::describe_input(table, columns, fw::survival_data(table, columns)) ==
         "Categories with a single row, so check their spelling: sex=\"m.\".\n");
 }
 

@@ -59,6 +59,16 @@ template <class M>
   }
 }
 
+/// Whether `selected()` can be asked. An erased model knows that only when it runs.
+template <class M>
+[[nodiscard]] bool offers_selected(const M& model) {
+  if constexpr (requires { model.has_selected(); }) {
+    return model.has_selected();
+  } else {
+    return HasSelected<M>;
+  }
+}
+
 // Strategies and transforms
 
 template <class S, class Data>

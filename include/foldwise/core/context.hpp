@@ -7,6 +7,8 @@
 #include <foldwise/core/memo.hpp>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 namespace foldwise {
 
@@ -24,6 +26,26 @@ struct Context {
 
   void throw_if_cancelled() const {
     if (cancelled && cancelled()) throw Cancelled{};
+  }
+
+  /// Runs the tasks on the executor, polling before each and reporting after it. Throws what the first to fail threw.
+  void run(std::size_t count, const Task& task) const {
+    std::mutex reporting;
+    std::size_t done = 0;
+    const Task watched = [&](std::size_t k) {
+      throw_if_cancelled();
+      task(k);
+      const std::scoped_lock lock(reporting);
+      if (progress) progress(++done, count);
+    };
+    detail::FirstFailure failure;
+    executor.run(count, [&](std::size_t k) { failure.guard(k, watched); });
+    failure.rethrow();
+  }
+
+  /// For the work inside one task: serial and silent.
+  [[nodiscard]] Context inner(std::uint64_t its_seed, std::weak_ptr<Memo> its_memo = {}) const {
+    return {.cancelled = cancelled, .seed = its_seed, .memo = std::move(its_memo)};
   }
 };
 

@@ -44,4 +44,8 @@ class Estimate {
   std::string reason_;
 };
 
+struct Interval {
+  Estimate lower, upper;
+};
+
 }  // namespace foldwise

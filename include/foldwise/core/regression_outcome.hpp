@@ -32,6 +32,10 @@ class RegressionOutcome {
     return RegressionOutcome(detail::take(response(), rows), detail::take(weight(), rows));
   }
 
+  bool operator==(const RegressionOutcome& other) const {
+    return size() == other.size() && response() == other.response() && weight() == other.weight();
+  }
+
  private:
   struct Body {
     Eigen::VectorXd response, weight;

@@ -69,6 +69,8 @@ class Schema {
     return names;
   }
 
+  [[nodiscard]] bool has(const std::string& name) const { return body().by_name.contains(name); }
+
   /// The position of the term called `name`. `wanted_by` begins the message if there is none.
   [[nodiscard]] Index find(const std::string& name, std::string_view wanted_by) const {
     const auto found = body().by_name.find(name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/core/types.hpp>
@@ -59,6 +60,22 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
       std::sort(order.data() + first, order.data() + end, by_value);
   }
   return order;
+}
+
+/// The quantile at `share` of values that are in increasing order, by linear interpolation (R's type 7).
+[[nodiscard]] inline double sorted_quantile(const std::vector<double>& sorted, double share) {
+  const double position = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  const double above = sorted[std::min(below + 1, sorted.size() - 1)];
+  return sorted[below] + (position - static_cast<double>(below)) * (above - sorted[below]);
+}
+
+/// The values that are not NaN, in increasing order.
+[[nodiscard]] inline std::vector<double> sorted_values(VectorView values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::erase_if(sorted, [](double value) { return std::isnan(value); });
+  std::sort(sorted.begin(), sorted.end());
+  return sorted;
 }
 
 /// Each value once, in increasing order.

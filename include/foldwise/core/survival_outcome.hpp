@@ -75,6 +75,10 @@ class SurvivalOutcome {
     return SurvivalOutcome(std::move(body));
   }
 
+  bool operator==(const SurvivalOutcome& other) const {
+    return size() == other.size() && time() == other.time() && event() == other.event() && weight() == other.weight();
+  }
+
  private:
   struct Body {
     Eigen::VectorXd time;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <numeric>
@@ -37,6 +38,11 @@ template <class Container>
 template <class T>
 [[nodiscard]] std::vector<T> filled(Index count, const T& value = T{}) {
   return std::vector<T>(static_cast<std::size_t>(count), value);
+}
+
+template <class Container, class Item>
+[[nodiscard]] bool contains(const Container& container, const Item& item) {
+  return std::find(container.begin(), container.end(), item) != container.end();
 }
 
 /// 0, 1, ..., count - 1.

@@ -6,8 +6,8 @@
 #include <foldwise/core/sort.hpp>
 #include <foldwise/linear/least_squares.hpp>
 #include <foldwise/linear/linear_model.hpp>
-#include <foldwise/linear/t_distribution.hpp>
 #include <foldwise/solver/penalty_grid.hpp>
+#include <foldwise/solver/t_distribution.hpp>
 #include <numbers>
 #include <optional>
 #include <string>

@@ -5,8 +5,8 @@
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/linear/linear_model.hpp>
 #include <foldwise/linear/linear_problem.hpp>
-#include <foldwise/linear/t_distribution.hpp>
 #include <foldwise/solver/newton.hpp>
+#include <foldwise/solver/t_distribution.hpp>
 #include <ostream>
 #include <string>
 #include <utility>

@@ -81,7 +81,7 @@ struct PenalizedLinearProblem : LinearProblem {
     const auto poll = [&](Index) { train.context().throw_if_cancelled(); };
     PathSolution solution = train.rows() > 4 * train.columns()
                                 ? solve_tall(train, penalty.alpha, grid / scale, poll)
-                                : solve_path(loss, columns, weights, penalty.alpha, grid / scale, poll);
+                                : solve_path(loss, columns, weights, penalty, grid / scale, poll);
     return {{scores(solution.columns, std::move(solution.beta)), grid}, std::move(solution.kkt)};
   }
 

@@ -41,6 +41,17 @@ struct FrozenModel {
     return baseline.survival(predict(x), x.stratum(), times);
   }
 
+  /// The values of `x` that a curved term clamps to its training range when it predicts.
+  [[nodiscard]] std::vector<Clamped> clamped(Predictors x) const {
+    std::vector<Clamped> found;
+    for (const Step& step : steps) {
+      if (const auto* power = std::get_if<PowerStep>(&step))
+        for (Clamped& each : power->clamped(x)) found.push_back(std::move(each));
+      x = std::visit([&](const auto& each) { return each.apply(x); }, step);
+    }
+    return found;
+  }
+
   /// One for each column of `score.schema`.
   [[nodiscard]] Eigen::VectorXd coefficients() const { return score.coefficients(); }
   [[nodiscard]] std::vector<std::string> selected() const { return score.selected(); }

@@ -7,6 +7,7 @@
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/schema.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/model/power_step.hpp>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -66,6 +67,27 @@ struct ProductStep {
   }
 };
 
-using Step = std::variant<FillStep, KeepStep, ProductStep>;
+/// Turns numeric terms into two categories, under their own names. A missing value stays missing.
+struct CutStep {
+  struct Cut {
+    Index column;
+    double above;
+  };
+
+  Schema schema = Schema();
+  std::vector<Cut> cuts{};
+  Schema result = Schema();
+
+  [[nodiscard]] Predictors apply(const Predictors& given) const {
+    const Predictors x = conform(given, schema);
+    Eigen::MatrixXd values = x.matrix();
+    for (const auto& [column, above] : cuts)
+      for (double& value : values.col(column))
+        if (!std::isnan(value)) value = value > above ? 1 : 0;
+    return x.with_values(std::move(values), result);
+  }
+};
+
+using Step = std::variant<FillStep, KeepStep, ProductStep, CutStep, PowerStep>;
 
 }  // namespace foldwise

@@ -1,12 +1,31 @@
 #pragma once
 
-#include <foldwise/core/schema.hpp>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace foldwise {
+
+namespace detail {
+
+/// The positions of the named terms, increasing and each once. `wanted_by` begins the message if one is not there.
+[[nodiscard]] inline Rows positions_of(const Schema& schema, const std::vector<std::string>& names,
+                                       std::string_view wanted_by) {
+  Rows positions;
+  positions.reserve(names.size());
+  for (const std::string& name : names) positions.push_back(schema.find(name, wanted_by));
+  return distinct(positions);
+}
+
+[[nodiscard]] inline KeepStep keep_step(const Schema& schema, const Rows& positions) {
+  std::vector<Term> terms;
+  for (const Index position : distinct(positions)) terms.push_back(schema.term(position));
+  return {terms};
+}
+
+}  // namespace detail
 
 /// Keeps the named terms, in the order of the data.
 struct KeepTerms {
@@ -14,12 +33,7 @@ struct KeepTerms {
 
   template <class Data>
   [[nodiscard]] KeepStep fit(const Data& train) const {
-    Rows positions;
-    for (const std::string& name : names) positions.push_back(train.schema().find(name, "KeepTerms"));
-
-    std::vector<Term> terms;
-    for (const Index position : detail::distinct(positions)) terms.push_back(train.schema().term(position));
-    return {terms};
+    return detail::keep_step(train.schema(), detail::positions_of(train.schema(), names, "KeepTerms"));
   }
 
   bool operator==(const KeepTerms&) const = default;

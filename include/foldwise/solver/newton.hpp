@@ -37,10 +37,7 @@ class Newton {
         hessian_(z.cols(), z.cols()) {}
 
   [[nodiscard]] NewtonResult solve(int most_iterations) && {
-    result_.beta.setZero(z_.cols());
-    result_.value = result_.value_at_zero = loss_.evaluate(eta_);
-    transpose_times(z_, loss_.residual(), gradient_);
-    refresh(&result_.aliased);
+    result_.value_at_zero = begin_at(Eigen::VectorXd::Zero(z_.cols()));
     double size = find_step();
     result_.decrement_at_zero = gradient_.dot(step_);
     while (size > tolerance && result_.iterations < most_iterations && advance()) {
@@ -57,10 +54,50 @@ class Newton {
     return std::move(result_);
   }
 
+  /// For a search among models, which needs only the least value, to about 1e-7, and only if that is under `to_beat`.
+  /// Otherwise the result's value is some other number that is not. A start that is worse than `start_under`, or at
+  /// which columns look aliased, gives way to 0.
+  ///
+  /// If Newton's step changes the scores over a range of at most 1, the probabilities p (1 + change - mean change)
+  /// within each risk set are feasible for the dual. The duality gap is their divergence from p, which is at most
+  /// the chi-square distance, g' inverse(H) g. So no point gains more than that.
+  [[nodiscard]] NewtonResult search(VectorView start, double start_under, double to_beat) && {
+    if (!(begin_at(start) <= start_under && result_.aliased.empty())) begin_at(Eigen::VectorXd::Zero(z_.cols()));
+    for (; result_.iterations < 100; ++result_.iterations) {
+      find_step();
+      const double gain = gradient_.dot(step_);
+      if (gain < 1e-5 || result_.value - gain > to_beat) {
+        times(z_, step_, eta_);
+        if (eta_.maxCoeff() - eta_.minCoeff() <= 1) {
+          result_.beta += step_;
+          result_.value -= gain / 2;
+          break;
+        }
+      }
+      if (diverges() || !advance()) break;
+      refresh(nullptr);
+    }
+    return std::move(result_);
+  }
+
  private:
   static constexpr double tolerance = 1e-9;
 
-  /// Aliasing is decided once, at b = 0. Later a tiny pivot means divergence, and the column must keep moving.
+  double begin_at(VectorView start) {
+    result_.beta = start;
+    result_.aliased.clear();
+    if (start.isZero(0)) {
+      eta_.setZero();
+    } else {
+      times(z_, start, eta_);
+    }
+    result_.value = loss_.evaluate(eta_);
+    transpose_times(z_, loss_.residual(), gradient_);
+    refresh(&result_.aliased);
+    return result_.value;
+  }
+
+  /// Aliasing is decided once, at the start. Later a tiny pivot means divergence, and the column must keep moving.
   void refresh(Rows* aliased) {
     loss_.linearize();
     loss_.hessian(z_, hessian_);

@@ -55,12 +55,42 @@ class PathSolver {
   /// Solves for a `lambda` below all earlier ones, aiming at a KKT residual of `tolerance`. Returns the residual, over
   /// all columns, as a share of lambda.
   double solve(double lambda, double tolerance) {
+    if (lasso_solution_) newton_.move_to(*std::exchange(lasso_solution_, std::nullopt));
     // A long jump would let in a flood of columns, so it is broken into short, rough ones.
     while (alpha_ > 0 && lambda < 0.5 * lambda_) solve_next(0.7 * lambda_, 1e-3);
     return solve_next(lambda, tolerance);
   }
 
+  /// Goes on from the lasso's solution at `lambda` to a stationary point of a concave penalty, by local linear
+  /// approximation (Zou and Li 2008): each round is a lasso whose weights are the slopes at the last round's solution.
+  /// Returns the residual of that penalty's own conditions. The next `solve` starts from the lasso again.
+  template <ConcavePenalty P>
+  double relax(const P& penalty, double lambda, double tolerance) {
+    const double scale = lambda * total_weight_;
+    const auto slope_at = [&](Index k) {
+      return total_weight_ * penalty.slope(std::abs(beta()[k]), lambda * weights_[at(columns_, k)]);
+    };
+    for (int round = 0;; ++round) {
+      l1_ = Eigen::VectorXd::NullaryExpr(newton_.size(), slope_at);
+      const double miss = kkt_miss(beta(), newton_.downhill(), l1_, l2_) / scale;
+      if (miss <= tolerance || round == most_rounds) return miss;
+      if (!lasso_solution_) lasso_solution_ = beta();
+      const double aim = std::max(0.5 * tolerance, 1e-3 * miss) * scale;
+      do {
+        for (Index k = l1_.size(); k < newton_.size(); ++k) {
+          l1_.conservativeResize(k + 1);
+          l1_[k] = slope_at(k);
+        }
+        l2_.setZero(l1_.size());
+        if (newton_.solve(l1_, l2_, aim, std::nullopt) > aim) round = most_rounds - 1;
+      } while (screen_ && admit_violators(scale));
+    }
+  }
+
  private:
+  /// Rounds converge linearly, and slowly where the loss curves about as much as the penalty.
+  static constexpr int most_rounds = 20000;
+
   PathSolver(L& loss, Index rows, double total_weight, Eigen::VectorXd weights, double alpha)
       : loss_(loss),
         total_weight_(total_weight),
@@ -173,6 +203,7 @@ class PathSolver {
   ProximalNewton<L> newton_;
   std::optional<Screen> screen_;
   Rows columns_;
+  std::optional<Eigen::VectorXd> lasso_solution_;  ///< Set while `relax` has moved away from it.
   Eigen::VectorXd l1_, l2_, downhill_, earlier_downhill_, steepness_;
   double lambda_ = infinity, last_step_ = 0;
 };

@@ -26,8 +26,8 @@ struct PathSolution {
 /// The last solution is the one that users read most, and a few more steps take it to full precision.
 [[nodiscard]] inline double aim(Index k, Index count) { return k + 1 == count ? 1e-4 * kkt_bound : 0.9 * kkt_bound; }
 
-template <Loss L, class Visit>
-[[nodiscard]] PathSolution solve_sparse_path(L& loss, Standardizer& source, VectorView weights, double alpha,
+template <Loss L, Penalty P, class Visit>
+[[nodiscard]] PathSolution solve_sparse_path(L& loss, Standardizer& source, VectorView weights, const P& penalty,
                                              VectorView grid, const Visit& visit) {
   struct Entry {
     Index column, point;
@@ -35,10 +35,11 @@ template <Loss L, class Visit>
   };
   std::vector<Entry> entries;
   PathSolution result{{}, {}, Eigen::VectorXd(grid.size())};
-  PathSolver<L> solver(loss, source, weights, alpha);
+  PathSolver<L> solver(loss, source, weights, penalty.alpha);
   Eigen::VectorXi position = Eigen::VectorXi::Constant(source.columns(), -1);
   for (Index k = 0; k < grid.size(); ++k) {
     result.kkt[k] = solver.solve(grid[k], aim(k, grid.size()));
+    if constexpr (ConcavePenalty<P>) result.kkt[k] = solver.relax(penalty, grid[k], aim(k, grid.size()));
     for (Index i = 0; i < solver.beta().size(); ++i) {
       if (solver.beta()[i] == 0) continue;
       entries.push_back({at(solver.columns(), i), k, solver.beta()[i]});
@@ -133,12 +134,13 @@ template <Loss L, class Visit>
 
 /// Solves for each penalty of the decreasing `grid`. `visit(k)` is called while the loss stands at solution k, and
 /// `visit(-1)` now and then during other work, so that the caller may cancel.
-template <Loss L, class Visit>
-[[nodiscard]] PathSolution solve_path(L& loss, Standardizer& source, VectorView weights, double alpha, VectorView grid,
-                                      const Visit& visit) {
+template <Loss L, Penalty P, class Visit>
+[[nodiscard]] PathSolution solve_path(L& loss, Standardizer& source, VectorView weights, const P& penalty,
+                                      VectorView grid, const Visit& visit) {
   const Index penalized = (weights.array() > 0 && weights.array() < infinity).count();
-  return alpha == 0 && penalized > source.rows() ? solve_wide_ridge_path(loss, source, weights, grid, visit)
-                                                 : solve_sparse_path(loss, source, weights, alpha, grid, visit);
+  return penalty.alpha == 0 && penalized > source.rows()
+             ? solve_wide_ridge_path(loss, source, weights, grid, visit)
+             : solve_sparse_path(loss, source, weights, penalty, grid, visit);
 }
 
 }  // namespace foldwise::detail

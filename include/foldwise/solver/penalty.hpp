@@ -2,6 +2,7 @@
 //   loss / n + lambda * sum_j w_j (alpha |b_j| + (1 - alpha) b_j^2 / 2).
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <foldwise/core/fit_status.hpp>
 #include <string_view>
@@ -17,17 +18,49 @@ concept Penalty = requires(const P& penalty) {
 struct LassoPenalty {
   static constexpr std::string_view name = "Lasso";
   static constexpr double alpha = 1;
+
+  bool operator==(const LassoPenalty&) const = default;
 };
 
 struct RidgePenalty {
   static constexpr std::string_view name = "Ridge";
   static constexpr double alpha = 0;
+
+  bool operator==(const RidgePenalty&) const = default;
 };
 
 struct ElasticNetPenalty {
   static constexpr std::string_view name = "ElasticNet";
   double alpha = 0.5;  ///< The lasso's share, from 0 to 1.
+
+  bool operator==(const ElasticNetPenalty&) const = default;
 };
+
+/// The lasso, with each weight divided by the size of the column's coefficient in a first fit to the same rows.
+struct AdaptiveLassoPenalty {
+  static constexpr std::string_view name = "AdaptiveLasso";
+  static constexpr double alpha = 1;
+
+  bool operator==(const AdaptiveLassoPenalty&) const = default;
+};
+
+/// Fan and Li (2001): the lasso's slope up to |b| = lambda w, falling evenly to 0 at a lambda w.
+struct ScadPenalty {
+  static constexpr std::string_view name = "Scad";
+  static constexpr double alpha = 1;
+  double a = 3.7;
+
+  /// The slope at a coefficient of this `size`, where the slope at 0 is `threshold`.
+  [[nodiscard]] double slope(double size, double threshold) const {
+    return std::clamp((a * threshold - size) / (a - 1), 0.0, threshold);
+  }
+
+  bool operator==(const ScadPenalty&) const = default;
+};
+
+/// A penalty whose slope falls as a coefficient grows.
+template <class P>
+concept ConcavePenalty = Penalty<P> && requires(const P& penalty) { penalty.slope(0.0, 0.0); };
 
 /// Every solution meets its optimality conditions to this share of lambda, or is reported as not converged.
 inline constexpr double kkt_bound = 1e-6;

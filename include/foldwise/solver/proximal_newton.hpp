@@ -64,6 +64,16 @@ class ProximalNewton {
     stale_ = true;
   }
 
+  /// Returns to an earlier solution. Columns that have been added since are 0.
+  void move_to(const Eigen::VectorXd& beta) {
+    beta_.setZero();
+    beta_.head(beta.size()) = beta;
+    times(columns(), beta_, eta_);
+    value_ = loss_.evaluate(eta_);
+    transpose_times(columns(), loss_.residual(), downhill_);
+    stale_ = true;
+  }
+
   /// Marks the present solution as the one at `position` on a path.
   void record(double position) { history_.record(position, beta_, downhill_, loss_.residual()); }
 

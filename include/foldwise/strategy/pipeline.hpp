@@ -19,6 +19,7 @@ struct PipelineModel {
 
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return model.predict(step.apply(x)); }
   [[nodiscard]] FitStatus status() const { return status_of(model); }
+  [[nodiscard]] bool has_selected() const { return offers_selected(model); }
 
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const
     requires HasSurvival<M>
@@ -97,6 +98,21 @@ struct Transformed {
   bool operator==(const Transformed&) const = default;
 };
 
+/// The fitted transform, and the data that it gives. Strategies in one fold share those of transforms that are equal.
+template <class T, class Data>
+[[nodiscard]] std::pair<Fitted<T, Data>, Data> transformed(const T& transform, const Data& train) {
+  const auto compute = [&] {
+    auto step = transform.fit(train);
+    Data data = train.with_predictors(step.apply(train.predictors()));
+    return std::pair{std::move(step), std::move(data)};
+  };
+  if constexpr (std::equality_comparable<T> && std::copy_constructible<Fitted<T, Data>>) {
+    return train.memoized(Transformed<T>{transform}, compute);
+  } else {
+    return compute();
+  }
+}
+
 }  // namespace detail
 
 /// Transforms, then a strategy: all learned from the training rows alone. It can be tuned if its strategy can.
@@ -114,7 +130,7 @@ class Pipeline {
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_transform<T, Data>() && check_model_strategy<Tail, Data>()) {
-      auto [step, data] = transformed(train);
+      auto [step, data] = detail::transformed(transform_, train);
       return PipelineModel<Fitted<T, Data>, Fitted<Tail, Data>>{std::move(step), tail_.fit(data)};
     }
   }
@@ -122,13 +138,13 @@ class Pipeline {
   template <class Data>
     requires HasGrid<Tail, Data>
   [[nodiscard]] Eigen::VectorXd grid(const Data& train) const {
-    return tail_.grid(transformed(train).second);
+    return tail_.grid(detail::transformed(transform_, train).second);
   }
 
   template <class Data>
     requires HasFitPath<Tail, Data>
   [[nodiscard]] auto fit_path(const Data& train, const Eigen::VectorXd& grid) const {
-    auto [step, data] = transformed(train);
+    auto [step, data] = detail::transformed(transform_, train);
     return PipelinePath<Fitted<T, Data>, decltype(tail_.fit_path(data, grid))>{std::move(step),
                                                                                tail_.fit_path(data, grid)};
   }
@@ -140,21 +156,6 @@ class Pipeline {
   }
 
  private:
-  /// Pipelines in one fold share the work of transforms that compare equal.
-  template <class Data>
-  [[nodiscard]] std::pair<Fitted<T, Data>, Data> transformed(const Data& train) const {
-    const auto compute = [&] {
-      auto step = transform_.fit(train);
-      Data data = train.with_predictors(step.apply(train.predictors()));
-      return std::pair{std::move(step), std::move(data)};
-    };
-    if constexpr (std::equality_comparable<T> && std::copy_constructible<Fitted<T, Data>>) {
-      return train.memoized(detail::Transformed<T>{transform_}, compute);
-    } else {
-      return compute();
-    }
-  }
-
   T transform_;
   Tail tail_;
 };

@@ -120,23 +120,13 @@ struct Tuned {
     }
   }
 
-  template <class Data>
-  [[nodiscard]] std::vector<Split> inner_splits(const Data& data) const {
-    try {
-      return detail::checked_splits(data, resampler);
-    } catch (const InputError& error) {
-      detail::refuse("Tuned, splitting its ", data.rows(),
-                     " training rows into inner folds (TuningFolds adapts to them): ", error.reason());
-    }
-  }
-
   template <class Data, class Fitter, class Resolved>
   [[nodiscard]] TuningCurve tune(const Data& data, const Fitter& fitter, const Resolved& resolved) const {
     TuningCurve curve{.metric = name_of(resolved, "figure"), .grid = strategy.grid(data)};
     if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
     if constexpr (check_metric<Resolved, typename Data::Outcome,
                                decltype(strategy.fit_path(data, curve.grid).at(0))>()) {
-      const std::vector<Split> splits = inner_splits(data);
+      const std::vector<Split> splits = detail::inner_splits(data, resampler, "Tuned");
       std::vector<detail::FoldCurve> folds(splits.size());
       detail::for_each_fold(data, splits, [&](std::size_t s, const Data& train) {
         folds[s] = {{}, detail::take(data.weight(), splits[s].test).sum(), splits[s].repeat};

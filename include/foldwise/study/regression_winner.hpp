@@ -6,6 +6,8 @@
 #include <foldwise/core/moments.hpp>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/core/text_table.hpp>
+#include <foldwise/linear/least_squares.hpp>
+#include <foldwise/strategy/pipeline.hpp>
 #include <foldwise/study/schemes.hpp>
 #include <sstream>
 #include <string>
@@ -13,60 +15,27 @@
 
 namespace foldwise {
 
-namespace detail {
-
-/// By how much a strategy's held-out squared error is under that of the training mean, on the same folds.
-struct GainOverMean {
-  double gain = 0;
-  double standard_error = 0;  ///< Over subjects. It is approximate: it leaves out the variation of training.
-
-  template <class Cv>
-  explicit GainOverMean(const Cv& cv) {
-    const RegressionData& data = cv.data();
-    const Eigen::VectorXd offset = LinearScore::offset_of(data.predictors(), data.predictors().has_offset());
-    const Eigen::VectorXd y = data.outcome().response() - offset;
-    const Blocks units = unit_blocks(data);
-    Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(units.count());
-    Eigen::ArrayXd weights = sums;
-    for (std::size_t s = 0; s < cv.splits().size(); ++s) {
-      const Rows train = cv.splits()[s].training_rows(data.rows());
-      const double mean = take(y, train).dot(take(data.weight(), train)) / take(data.weight(), train).sum();
-      for (Index k = 0; const Index row : cv.splits()[s].test) {
-        const double error = y[row] + offset[row] - cv.folds()[s].scores[k++];
-        sums[units.of_row[row]] += data.weight()[row] * (std::pow(y[row] - mean, 2) - error * error);
-        weights[units.of_row[row]] += data.weight()[row];
-      }
-    }
-    gain = sums.sum() / weights.sum();
-    standard_error = (sums - gain * weights).matrix().norm() / weights.sum();
-  }
-};
-
-}  // namespace detail
-
 /// The best strategy of the conservative scheme, refitted to all the rows: its coefficients, those with the largest
 /// effect first, and how often the folds selected their terms. If no strategy beats the training mean it says that
 /// nothing predicts, and if the lead is under two standard errors, that it may be chance.
 template <std::same_as<RegressionData> Data>
-[[nodiscard]] std::string describe_winner(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
-                                          const SchemeRankings<Data>& rankings, Index most_coefficients = 40) {
+[[nodiscard]] std::string describe_winner(const SchemeComparison<Data>& rankings, Index most_coefficients = 40) {
+  const Data& data = rankings.data();
   if (most_coefficients < 0) detail::reject("the number of coefficients to show", most_coefficients, "be at least 0");
   const std::vector<Ranking::Entry>& entries = rankings.conservative().ranking.entries();
   const Ranking::Entry& best = entries.front();
   const Estimate error = best.figures.front().estimate();
   if (!error.has_value()) return "No strategy could be validated: " + error.reason() + ".\n";
   const auto& cv = rankings.conservative().comparison[best.name];
-  const detail::GainOverMean lead(cv);
-  if (lead.gain <= 1e-9 * error.value())
+  const auto mean = cross_validate(data, OnColumns{{}, LeastSquares{}}, detail::SameSplits{cv.splits()});
+  const ConfidenceInterval lead =
+      paired_difference(mean, cv, MeanSquaredError{}, {.draws = 200, .seed = rankings.options.seed});
+  if (lead.value() <= 1e-9 * error.value())
     return entries.size() > 1 && !entries[1].figures.front().has_value()
                ? "No other strategy could be validated, so whether anything predicts is unknown.\n"
                : "Nothing predicts: no strategy does better on held-out rows than the training mean.\n";
 
-  const auto named =
-      std::find_if(strategies.begin(), strategies.end(), [&](const auto& each) { return each.name == best.name; });
-  if (named == strategies.end())
-    detail::refuse("the winner, ", detail::quote(best.name), ", is not in this list; pass the one that was ranked");
-  const AnyModel fitted = named->strategy.fit(data);
+  const AnyModel fitted = named(rankings.strategies, best.name).fit(data);
   if (!usable(fitted.status()))
     return detail::concat("Winner: ", best.name, ". On all the rows, ", describe(fitted.status()), ".\n");
   const FrozenModel model = fitted.freeze();
@@ -90,7 +59,7 @@ template <std::same_as<RegressionData> Data>
                detail::significant(effect[k], 3), detail::fixed(100 * share, 0) + '%'});
   }
   std::ostringstream out;
-  if (lead.gain < 2 * lead.standard_error)
+  if (lead.value() < 2 * lead.standard_error.value())
     out << "Perhaps nothing predicts: the winner's lead over the training mean is under two standard errors.\n";
   if (best.figures.at(1).estimate().value_or(1) <= 0)
     out << "The winner beats the training mean, but its R2 is not above 0: most of the error remains.\n";

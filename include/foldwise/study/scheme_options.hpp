@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <foldwise/core/types.hpp>
+#include <optional>
+#include <vector>
 
 namespace foldwise {
 
 struct SchemeOptions {
-  double horizon = missing;  ///< For survival.
+  std::vector<double> horizons{};  ///< For survival. Strategies are ranked by their AUC at the first.
   int folds = 5;
-  int repeats = 10;
+  /// If not given: 10 up to 2,000 rows, falling to 1 past 10,000, where the choice of folds no longer matters.
+  std::optional<int> repeats{};
   std::uint64_t seed = 0;
 };
 

@@ -1,97 +1,150 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
-#include <foldwise/core/data_set.hpp>
 #include <foldwise/metric/brier.hpp>
 #include <foldwise/metric/concordance.hpp>
 #include <foldwise/metric/squared_error.hpp>
 #include <foldwise/metric/time_dependent.hpp>
-#include <foldwise/resample/batch_folds.hpp>
-#include <foldwise/resample/k_fold.hpp>
+#include <foldwise/resample/tuning_folds.hpp>
+#include <foldwise/strategy/best_of.hpp>
 #include <foldwise/study/scheme_options.hpp>
-#include <foldwise/validate/compare.hpp>
+#include <foldwise/validate/shortlist.hpp>
 #include <optional>
 #include <ostream>
+#include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace foldwise {
 
+namespace detail {
+
+/// The metric that strategies are ranked by.
 template <class Data>
-struct SchemeRankings {
+[[nodiscard]] auto leading_metric(const SchemeOptions& options) {
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    return TimeAuc{.time = options.horizons.front()};
+  } else {
+    return MeanSquaredError{};
+  }
+}
+
+/// Every metric pooled, then every metric averaged.
+template <class Data>
+[[nodiscard]] std::vector<Figure> scheme_figures(const Validation<Data, AnyModel>& cv, const SchemeOptions& options) {
+  std::vector<Figure> pooled;
+  std::vector<Figure> averaged;
+  const auto add = [&](const auto& metric) {
+    pooled.push_back(cv.pooled(metric));
+    averaged.push_back(cv.averaged(metric));
+    averaged.back().name.insert(0, "avg ");
+  };
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    for (const double horizon : options.horizons) add(TimeAuc{.time = horizon});
+    add(HarrellC{});
+    for (const double horizon : options.horizons) add(Brier{.time = horizon});
+  } else {
+    add(MeanSquaredError{});
+    add(RSquared{});
+  }
+  pooled.insert(pooled.end(), averaged.begin(), averaged.end());
+  return pooled;
+}
+
+inline void require_something_to_judge(const SurvivalData& data, const SchemeOptions& options) {
+  if (options.horizons.empty()) reject("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
+  for (const double horizon : options.horizons) {
+    require_time("the horizon", horizon);
+    const Estimate trial = TimeAuc{.time = horizon}(data.outcome(), Eigen::VectorXd::Zero(data.rows()));
+    if (!trial.has_value())
+      refuse("the horizon is ", horizon, ", but ", trial.reason(),
+             "; choose one between the first event and the end of follow-up, in the unit of the time column");
+  }
+}
+
+inline void require_something_to_judge(const RegressionData& data, const SchemeOptions& /*options*/) {
+  if (!RSquared{}(data.outcome(), data.outcome().response()).has_value())
+    refuse("the response is ", data.outcome().response()[0],
+           " in every row, so there is nothing to predict; check its column");
+}
+
+}  // namespace detail
+
+/// A list of strategies under scheme A and, if the data have batches, scheme B.
+template <class Data>
+struct SchemeComparison {
   struct Scheme {
+    char letter;
     Comparison<Data> comparison;
-    Ranking ranking;  ///< Pooled AUC, C and Brier score; or pooled mean squared error and R2.
+    /// AUC at each horizon, C, and the Brier score at each horizon; or MSE and R2. Pooled, then averaged.
+    Ranking ranking;
   };
 
-  SchemeOptions options;
+  Strategies<Data> strategies;
+  SchemeOptions options;           ///< With the number of repeats filled in.
   Scheme by_row;                   ///< Scheme A.
-  std::optional<Scheme> by_batch;  ///< Scheme B, if the data have batches.
+  std::optional<Scheme> by_batch;  ///< Scheme B.
+
+  [[nodiscard]] const Data& data() const { return by_row.comparison.data(); }
+  [[nodiscard]] auto metric() const { return detail::leading_metric<Data>(options); }
 
   /// The scheme to choose on: the one whose first figure is worse on average.
   [[nodiscard]] const Scheme& conservative() const {
     return by_batch && !by_row.ranking.more_conservative_than(by_batch->ranking) ? *by_batch : by_row;
   }
 
-  friend std::ostream& operator<<(std::ostream& out, const SchemeRankings& result) {
+  /// Of the conservative scheme.
+  [[nodiscard]] Shortlist shortlist() const {
+    return foldwise::shortlist(conservative().comparison, metric(), {.draws = 200, .seed = options.seed});
+  }
+
+  /// "Compare the list and take the best", itself cross-validated on the first fifth of the conservative scheme's
+  /// repeats. That costs about as much as one scheme.
+  [[nodiscard]] Validation<Data, BestModel> nested() const {
+    detail::SameSplits outer{conservative().comparison.begin()->validation.splits()};
+    std::erase_if(outer.given, [&](const Split& split) { return 5 * split.repeat >= options.repeats; });
+    return cross_validate(data(), BestOf{strategies, TuningFolds{options.folds, options.seed}, metric()}, outer);
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const SchemeComparison& result) {
     constexpr bool survival = std::same_as<Data, SurvivalData>;
-    const std::string size =
-        detail::concat(result.options.folds, " folds, ", detail::counted(result.options.repeats, "repeat"));
+    const int repeats = result.options.repeats.value_or(1);
+    const std::string size = detail::concat(result.options.folds, " folds, ", detail::counted(repeats, "repeat"));
     out << "Scheme A, " << (survival ? "stratified by event: " : "random folds: ") << size << '\n'
         << result.by_row.ranking << '\n';
     if (result.by_batch)
       out << "Scheme B, whole batches held out: " << size << '\n'
-          << result.by_batch->ranking << "\nChoose on scheme " << (&result.conservative() == &result.by_row ? 'A' : 'B')
+          << result.by_batch->ranking << "\nChoose on scheme " << result.conservative().letter
           << (survival ? ", whose AUC is lower on average.\n" : ", whose error is higher on average.\n");
-    out << "Figures are from held-out rows, pooled within a repeat. "
-        << (survival ? "Higher AUC and C, and a lower Brier score, are better.\n"
-                     : "Tuning is redone inside every fold.\n");
-    if (result.options.repeats > 1) out << "In brackets is the SD over repeats, which is not a confidence interval.\n";
-    return out << "The winner's figure is a little optimistic, because it was picked as the best.\n";
+    out << "Figures are from held-out rows, pooled within a repeat; \"avg\" ones are taken in each fold and averaged.\n"
+        << (survival ? "Higher AUC and C, and a lower Brier score, are better. " : "")
+        << "Selection and tuning are redone inside every fold.\n";
+    if (repeats > 1) out << "In brackets is the SD over repeats, which is not a confidence interval.\n";
+    return out << "The winner's figure here is optimistic, because it was picked as the best.\n";
   }
 };
 
-namespace detail {
-
-template <class Data, class... Metrics>
-[[nodiscard]] SchemeRankings<Data> run_schemes(const Data& data, const Strategies<Data>& strategies,
-                                               const SchemeOptions& options, const Metrics&... metrics) {
-  using Scheme = typename SchemeRankings<Data>::Scheme;
-  const auto run = [&](const auto& resampler) {
-    Comparison<Data> comparison = compare(data, strategies, resampler);
-    Ranking ranking = comparison.pooled(metrics...);
-    return Scheme{std::move(comparison), std::move(ranking)};
-  };
-  std::optional<Scheme> by_batch;  // first, since it may have too few batches
-  if (!data.batch().empty()) by_batch = run(BatchKFold{options.folds, options.repeats, options.seed});
-  return {options, run(StratifiedKFold{options.folds, options.repeats, options.seed}), std::move(by_batch)};
-}
-
-}  // namespace detail
-
 /// Compares the strategies under scheme A and, if there are batches, scheme B. A horizon or a number of folds that the
 /// data cannot serve is refused before any fitting.
-template <std::same_as<SurvivalData> Data>
-[[nodiscard]] SchemeRankings<Data> rank_by_scheme(const Data& data,
-                                                  const std::type_identity_t<Strategies<Data>>& strategies,
-                                                  const SchemeOptions& options) {
-  detail::require_time("the horizon", options.horizon);
-  const TimeAuc auc{.time = options.horizon};
-  const Estimate trial = auc(data.outcome(), Eigen::VectorXd::Zero(data.rows()));
-  if (!trial.has_value())
-    detail::refuse("the horizon is ", options.horizon, ", but ", trial.reason(),
-                   "; choose one between the first event and the end of follow-up, in the unit of the time column");
-  return detail::run_schemes(data, strategies, options, auc, HarrellC{}, Brier{.time = options.horizon});
-}
-
-template <std::same_as<RegressionData> Data>
-[[nodiscard]] SchemeRankings<Data> rank_by_scheme(const Data& data,
-                                                  const std::type_identity_t<Strategies<Data>>& strategies,
-                                                  const SchemeOptions& options = {}) {
-  if (!RSquared{}(data.outcome(), data.outcome().response()).has_value())
-    detail::refuse("the response is ", data.outcome().response()[0],
-                   " in every row, so there is nothing to predict; check its column");
-  return detail::run_schemes(data, strategies, options, MeanSquaredError{}, RSquared{});
+template <class Data>
+[[nodiscard]] SchemeComparison<Data> compare(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
+                                             const SchemeOptions& given) {
+  using Scheme = typename SchemeComparison<Data>::Scheme;
+  detail::require_something_to_judge(data, given);
+  SchemeOptions options = given;
+  const int repeats = given.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
+  options.repeats = repeats;
+  const auto run = [&](char letter, const auto& resampler) {
+    Comparison<Data> comparison = compare(data, strategies, resampler);
+    Ranking ranking = comparison.rank([&](const auto& cv) { return detail::scheme_figures(cv, options); });
+    return Scheme{letter, std::move(comparison), std::move(ranking)};
+  };
+  std::optional<Scheme> by_batch;  // first, since it may have too few batches
+  if (!data.batch().empty()) by_batch = run('B', BatchKFold{options.folds, repeats, options.seed});
+  Scheme by_row = run('A', StratifiedKFold{options.folds, repeats, options.seed});
+  return {strategies, std::move(options), std::move(by_row), std::move(by_batch)};
 }
 
 }  // namespace foldwise

@@ -40,6 +40,8 @@ struct Cox {
                        std::move(baseline), ties, detail::report_of(fit, columns, train.outcome().event_count()));
     return {std::move(model), std::move(fit), inverse_scale};
   }
+
+  bool operator==(const Cox&) const = default;
 };
 
 }  // namespace foldwise

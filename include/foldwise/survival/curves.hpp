@@ -17,10 +17,6 @@ namespace foldwise {
 /// What a curve gives after a last time that is censored.
 enum class PastFollowUp : std::uint8_t { undefined, carry_forward };
 
-struct Interval {
-  Estimate lower, upper;
-};
-
 namespace detail {
 
 /// A sum over the times of a life table, with its variance, as a step function of time.

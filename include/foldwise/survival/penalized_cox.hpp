@@ -26,7 +26,7 @@ struct PenalizedCoxProblem : CoxProblem {
   PenalizedCoxProblem(const SurvivalData& train, Ties method, Eigen::VectorXd column_weights, const std::string& fitter)
       : CoxProblem(train, method, fitter), ties(method), weights(std::move(column_weights)) {
     const Rows kept = unpenalized_columns(weights);
-    unpenalized = report_of(fit_unpenalized(loss, columns, kept, Cox{}.max_iterations), kept, informative_rows());
+    unpenalized = report_on(kept);
     for (const Index j : unpenalized.aliased) weights[j] = infinity;
   }
 
@@ -37,19 +37,75 @@ struct PenalizedCoxProblem : CoxProblem {
     return detail::largest_penalty(columns, loss.residual(), weights, alpha, loss.sweep().sets.event_weight.sum());
   }
 
+  /// Divides each weight by |b| from the fit to all the columns. Where that is not estimable, b is from ridge with a
+  /// summed penalty of p: the prior under which p standardized columns give a score of variance 1.
+  void adapt_weights() {
+    Rows all = sequence(weights.size());
+    std::erase_if(all, [&](Index j) { return weights[j] == infinity; });
+    Eigen::VectorXd beta;
+    if (std::ssize(all) <= informative_rows() && std::ssize(all) < columns.rows()) {
+      NewtonResult fit = fit_unpenalized(loss, columns, all, Cox{}.max_iterations);
+      if (fit.converged && fit.infinite.empty()) beta = std::move(fit.beta);
+    }
+    if (beta.size() == 0 && !all.empty()) {
+      const auto lambda = Eigen::VectorXd::Constant(1, static_cast<double>(all.size()) / columns.total_weight());
+      const PathSolution ridge = solve_path(loss, columns, weights, RidgePenalty{}, lambda, [](Index) {});
+      beta.setZero(weights.size());
+      for (Index k = 0; k < ridge.beta.rows(); ++k) beta[at(ridge.columns, k)] = ridge.beta(k, 0);
+      beta = take(beta, all);
+    }
+    for (Index k = 0; k < beta.size(); ++k) {
+      double& weight = weights[at(all, k)];
+      if (weight > 0) weight = std::abs(beta[k]) > 1e-30 ? weight / std::abs(beta[k]) : infinity;
+    }
+    static_cast<void>(report_on(unpenalized_columns(weights)));  // the grid starts from this fit
+  }
+
   template <Penalty P>
   [[nodiscard]] PenalizedCoxPath solve(const SurvivalData& train, const P& penalty, VectorView grid) {
     Eigen::MatrixXd log_hazards(loss.sweep().time_count(), grid.size());
-    PathSolution solution = solve_path(loss, columns, weights, penalty.alpha, grid, [&](Index k) {
+    PathSolution solution = solve_path(loss, columns, weights, penalty, grid, [&](Index k) {
       train.context().throw_if_cancelled();
       if (k >= 0) log_hazards.col(k) = loss.log_hazard();
     });
+    std::vector<FitReport> reports = reports_along(solution, penalty, grid);
     solution.beta.array().colwise() *= take(columns.inverse_scale(), solution.columns).array();
     LinearScores scores{train.schema(), solution.columns, take(columns.centre(), solution.columns),
                         std::move(solution.beta), train.predictors().has_offset()};
     return PenalizedCoxPath({std::move(scores), ties, grid, std::move(solution.kkt),
                              baseline_without_hazard(train.outcome(), loss.sweep().sets), std::move(log_hazards),
-                             unpenalized});
+                             std::move(reports)});
+  }
+
+ private:
+  /// Fits these columns alone, and leaves the loss there.
+  [[nodiscard]] FitReport report_on(const Rows& free) {
+    return report_of(fit_unpenalized(loss, columns, free, Cox{}.max_iterations), free, informative_rows());
+  }
+
+  /// A concave penalty lets go of large coefficients, so the likelihood may be monotone in those too.
+  template <Penalty P>
+  [[nodiscard]] std::vector<FitReport> reports_along(const PathSolution& solution, const P& penalty, VectorView grid) {
+    auto reports = filled(grid.size(), unpenalized);
+    if constexpr (ConcavePenalty<P>) {
+      Rows last = unpenalized_columns(weights);
+      FitReport report = unpenalized;
+      for (Index k = 0; k < grid.size() && usable(unpenalized.status); ++k) {
+        Rows free;
+        for (Index i = 0; i < solution.beta.rows(); ++i) {
+          const Index j = at(solution.columns, i);
+          if (penalty.slope(std::abs(solution.beta(i, k)), grid[k] * weights[j]) == 0) free.push_back(j);
+        }
+        if (free != last) {
+          const bool estimable = std::ssize(free) <= std::min(informative_rows(), columns.rows() - 1);
+          report = estimable ? report_on(free) : FitReport{FitStatus::not_estimable};
+          report.aliased = unpenalized.aliased;
+          last = std::move(free);
+        }
+        at(reports, k) = report;
+      }
+    }
+    return reports;
   }
 };
 
@@ -58,5 +114,7 @@ struct PenalizedCoxProblem : CoxProblem {
 using CoxLasso = Penalized<detail::PenalizedCoxProblem, LassoPenalty>;
 using CoxRidge = Penalized<detail::PenalizedCoxProblem, RidgePenalty>;
 using CoxElasticNet = Penalized<detail::PenalizedCoxProblem, ElasticNetPenalty>;
+using CoxAdaptiveLasso = Penalized<detail::PenalizedCoxProblem, AdaptiveLassoPenalty>;
+using CoxScad = Penalized<detail::PenalizedCoxProblem, ScadPenalty>;
 
 }  // namespace foldwise

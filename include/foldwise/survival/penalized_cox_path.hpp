@@ -49,8 +49,8 @@ class PenalizedCoxPath {
     Ties ties;
     Eigen::VectorXd lambdas, kkt_residuals;
     BaselineHazard baseline;
-    Eigen::MatrixXd log_hazards;  ///< event times x grid
-    FitReport unpenalized;        ///< On the terms with weight 0.
+    Eigen::MatrixXd log_hazards;         ///< event times x grid
+    std::vector<FitReport> unpenalized;  ///< At each point, on the columns that the penalty leaves free.
   };
 
   explicit PenalizedCoxPath(Parts parts) : parts_(std::move(parts)) {}
@@ -61,13 +61,15 @@ class PenalizedCoxPath {
 
   [[nodiscard]] FitStatus status(Index k) const {
     detail::require_position("the position on the path", k, size());
-    const FitStatus unpenalized = parts_.unpenalized.status;
-    return kkt_residuals()[k] <= kkt_bound || !usable(unpenalized) ? unpenalized : FitStatus::not_converged;
+    const FitStatus unpenalized = detail::at(parts_.unpenalized, k).status;
+    const FitStatus solver = status_for_kkt(kkt_residuals()[k]);
+    return usable(solver) || !usable(unpenalized) ? unpenalized : solver;
   }
 
   [[nodiscard]] PenalizedCoxModel at(Index k) const {
-    FitReport report = parts_.unpenalized;
-    report.status = status(k);
+    const FitStatus outcome = status(k);
+    FitReport report = detail::at(parts_.unpenalized, k);
+    report.status = outcome;
     BaselineHazard baseline = parts_.baseline;
     baseline.log_hazard = parts_.log_hazards.col(k);
     return {

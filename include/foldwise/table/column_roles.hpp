@@ -55,7 +55,7 @@ template <class Columns>
 /// Lines on the rows that were dropped, the predictors with missing values, and the categories that only one row has,
 /// which are often slips; each only if there are any.
 template <class Columns, class Data>
-[[nodiscard]] std::string describe_gaps(const Table& table, const Columns& columns, const Data& data) {
+[[nodiscard]] std::string describe_input(const Table& table, const Columns& columns, const Data& data) {
   Rows lines = incomplete_rows(table, columns);
   for (Index& row : lines) row = table.line(row);
   std::string text;

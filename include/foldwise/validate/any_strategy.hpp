@@ -36,4 +36,15 @@ struct NamedStrategy {
 template <class Data>
 using Strategies = std::vector<NamedStrategy<Data>>;
 
+/// The strategy called `name`.
+template <class Data>
+[[nodiscard]] const AnyStrategy<Data>& named(const Strategies<Data>& strategies, const std::string& name) {
+  std::vector<std::string> names;
+  for (const NamedStrategy<Data>& each : strategies) {
+    if (each.name == name) return each.strategy;
+    names.push_back(each.name);
+  }
+  detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names));
+}
+
 }  // namespace foldwise

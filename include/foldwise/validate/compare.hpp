@@ -24,6 +24,7 @@ class Comparison {
 
   explicit Comparison(std::vector<Entry> entries) : entries_(std::move(entries)) {}
 
+  [[nodiscard]] const Data& data() const { return entries_.front().validation.data(); }
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 
@@ -48,20 +49,20 @@ class Comparison {
     return rank([&](const auto& cv) { return std::vector{cv.averaged(first), cv.averaged(others)...}; });
   }
 
+  /// Any figures, ranked by the first: `figures(validation)` gives a `std::vector<Figure>`.
+  template <class Figures>
+  [[nodiscard]] Ranking rank(const Figures& figures) const {
+    std::vector<Ranking::Entry> rows(entries_.size());
+    for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = {entries_[k].name, figures(entries_[k].validation)};
+    return Ranking(std::move(rows));
+  }
+
   friend std::ostream& operator<<(std::ostream& out, const Comparison& comparison) {
     for (const auto& [name, validation] : comparison) out << detail::printable(name) << ": " << validation;
     return out;
   }
 
  private:
-  template <class Figures>
-  [[nodiscard]] Ranking rank(const Figures& figures) const {
-    std::vector<Ranking::Entry> rows;
-    rows.reserve(entries_.size());
-    for (const auto& [name, validation] : entries_) rows.push_back({name, figures(validation)});
-    return Ranking(std::move(rows));
-  }
-
   std::vector<Entry> entries_;
 };
 

@@ -11,15 +11,20 @@
 namespace foldwise {
 namespace detail {
 
+/// Throws an `Error` if the model is not usable.
+template <class S, class Data>
+[[nodiscard]] Fitted<S, Data> usable_fit(const S& strategy, const Data& train) {
+  auto model = strategy.fit(train);
+  if (!usable(status_of(model))) throw Error(std::string(describe(status_of(model))));
+  return model;
+}
+
 /// The strategy sees only the training rows, and its model only the test rows' predictors.
 template <class S, class Data>
 void fit_fold(const S& strategy, const Data& train, const Predictors& test, FoldResult<Fitted<S, Data>>& result) {
   const auto failure = failure_of([&] {
-    auto model = strategy.fit(train);
-    if (!usable(status_of(model))) throw Error(std::string(describe(status_of(model))));
-    result.scores = model.predict(test);
-    require_scores(result.scores.size(), test.rows());
-    if (!result.scores.allFinite()) throw Error("a held-out score is not finite");
+    auto model = usable_fit(strategy, train);
+    result.scores = checked_scores(model, test);
     result.model.emplace(std::move(model));
   });
   result.failure = failure.value_or("");

@@ -5,6 +5,7 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/estimate.hpp>
 #include <foldwise/core/text.hpp>
+#include <map>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -15,8 +16,14 @@ namespace foldwise {
 struct FoldCounts {
   Index folds = 0;
   Index failed = 0;
-  Index flagged = 0;  ///< Scored, but with a coefficient that tends to infinity.
+  Index flagged = 0;  ///< Scored, but with a status other than `converged`.
   std::string first_failure{};
+  std::map<FitStatus, Index> flags{};
+
+  void flag(FitStatus status) {
+    ++flagged;
+    ++flags[status];
+  }
 
   void fail(const std::string& reason) {
     if (failed++ == 0) first_failure = reason;
@@ -25,9 +32,10 @@ struct FoldCounts {
   /// Empty if all went well.
   [[nodiscard]] std::string remark() const {
     if (failed > 0) return detail::concat(first_failure, " (", failed, " of ", folds, " folds failed)");
-    return flagged > 0
-               ? detail::concat(describe(FitStatus::infinite_coefficient), " in ", flagged, " of ", folds, " folds")
-               : "";
+    std::vector<std::string> parts;
+    parts.reserve(flags.size());
+    for (const auto& [status, count] : flags) parts.push_back(detail::concat(describe(status), " in ", count));
+    return parts.empty() ? "" : detail::concat(detail::listed(parts), " of ", folds, " folds");
   }
 };
 

@@ -11,7 +11,6 @@
 #include <foldwise/core/split.hpp>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <new>
 #include <optional>
 #include <string>
@@ -44,6 +43,27 @@ template <class Data, class R>
   return splits;
 }
 
+/// The splits with which a `combinator` resamples its own training rows.
+template <class Data, class R>
+[[nodiscard]] std::vector<Split> inner_splits(const Data& train, const R& resampler, const char* combinator) {
+  try {
+    return checked_splits(train, resampler);
+  } catch (const InputError& error) {
+    refuse(combinator, ", splitting its ", train.rows(),
+           " training rows into inner folds (TuningFolds adapts to them): ", error.reason());
+  }
+}
+
+/// Splits that have been made already, as a resampler.
+struct SameSplits {
+  std::vector<Split> given;
+
+  template <class Data>
+  [[nodiscard]] std::vector<Split> splits(const Data& /*data*/) const {
+    return given;
+  }
+};
+
 /// Runs `work`, and returns why it failed if it did. Bad input, cancellation and lack of memory are no fault of a fold,
 /// and pass through.
 template <class Work>
@@ -75,19 +95,10 @@ void for_each_fold(const Data& data, const std::vector<Split>& splits, const Bod
   for (const Split& split : splits)
     seeds.push_back(mix_seeds({context.seed, static_cast<std::uint64_t>(split.repeat), folds_so_far[split.repeat]++}));
 
-  std::mutex reporting;
-  std::size_t done = 0;
-  const Task run_fold = [&](std::size_t s) {
-    context.throw_if_cancelled();
+  context.run(splits.size(), [&](std::size_t s) {
     const auto memo = std::make_shared<Memo>();
-    body(s, data.subset(splits[s].training_rows(data.rows()))
-                .with_context({.cancelled = context.cancelled, .seed = seeds[s], .memo = memo}));
-    const std::scoped_lock lock(reporting);
-    if (context.progress) context.progress(++done, splits.size());
-  };
-  FirstFailure failure;
-  context.executor.run(splits.size(), [&](std::size_t s) { failure.guard(s, run_fold); });
-  failure.rethrow();
+    body(s, data.subset(splits[s].training_rows(data.rows())).with_context(context.inner(seeds[s], memo)));
+  });
 }
 
 }  // namespace foldwise::detail

@@ -49,7 +49,7 @@ class Ranking {
       std::string remark = entry.figures.front().counts.remark();
       for (const Figure& figure : entry.figures) {
         if (all_failed) break;
-        cells.push_back(cell(figure));
+        cells.push_back(cell(figure, figure.part_name == entry.figures.front().part_name));
         if (failed(figure)) remark = figure.name + ": " + figure.counts.remark();
         for (const std::string& note : {figure.remark(), figure.caution})
           if (!failed(figure) && !note.empty() && std::find(notes.begin(), notes.end(), note) == notes.end())
@@ -71,7 +71,8 @@ class Ranking {
     return figure.better == Better::higher ? figure.value() : -figure.value();
   }
 
-  static std::string cell(const Figure& figure) {
+  /// A spread over folds beside one over repeats would mislead, so only figures of the first one's kind show theirs.
+  static std::string cell(const Figure& figure, bool with_spread) {
     if (!figure.has_value()) return "undefined";
     const Estimate spread = figure.spread();
     // An error is in the units of the response, and may be of any size.
@@ -80,7 +81,7 @@ class Ranking {
     const auto text = [&](double value, int digits) {
       return plain ? detail::fixed(value) : detail::significant(value, digits);
     };
-    return text(figure.value(), 4) + (spread.has_value() ? " (" + text(spread.value(), 3) + ")" : "");
+    return text(figure.value(), 4) + (with_spread && spread.has_value() ? " (" + text(spread.value(), 3) + ")" : "");
   }
 
   std::vector<Entry> entries_;

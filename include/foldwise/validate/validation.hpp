@@ -7,6 +7,8 @@
 #include <foldwise/validate/event_rates.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/validate/intervals.hpp>
+#include <foldwise/validate/predictions.hpp>
 #include <foldwise/validate/selection_frequency.hpp>
 #include <functional>
 #include <map>
@@ -36,29 +38,6 @@ namespace detail {
   return both;
 }
 
-/// A small fold cannot estimate the censoring curve, and leaving out the folds that end early would flatter. So a
-/// metric with censoring weights takes them from all the rows, unless it has been given others.
-template <class Measure, class Outcome>
-[[nodiscard]] Measure for_parts_of(const Outcome& whole, Measure metric) {
-  if constexpr (requires { metric.censoring_from = whole; })
-    if (!metric.censoring_from) metric.censoring_from = whole;
-  return metric;
-}
-
-inline void require_scores(Index count, Index rows) {
-  if (count != rows)
-    refuse("predict() gave ", counted(count, "score"), " for ", counted(rows, "row"), "; it must give one a row");
-}
-
-template <class M>
-[[nodiscard]] Eigen::MatrixXd checked_survival(const M& model, const Predictors& x, const std::vector<double>& times) {
-  Eigen::MatrixXd survival = model.survival(x, times);
-  if (survival.rows() != x.rows() || survival.cols() != std::ssize(times))
-    refuse("survival() gave a ", survival.rows(), " x ", survival.cols(), " matrix; it must be rows x times, ",
-           x.rows(), " x ", times.size());
-  return survival;
-}
-
 }  // namespace detail
 
 /// One strategy's folds. It keeps the data, the splits, each fold's model and its held-out scores, and computes any
@@ -71,7 +50,7 @@ class Validation {
     counts_.folds = std::ssize(folds_);
     for (const FoldResult<M>& fold : folds_) {
       if (!fold.model) counts_.fail(fold.failure);
-      if (fold.model && status_of(*fold.model) != FitStatus::converged) ++counts_.flagged;
+      if (fold.model && status_of(*fold.model) != FitStatus::converged) counts_.flag(status_of(*fold.model));
     }
   }
 
@@ -119,7 +98,7 @@ class Validation {
     result.name.insert(0, "optimism of ");
     result.better = Better::lower;
     if (train.counts.failed > result.counts.failed) result.counts = train.counts;
-    const double sign = Measure::better == Better::higher ? 1 : -1;
+    constexpr double sign = detail::direction<Measure>;
     for (std::size_t k = 0; k < result.parts.size(); ++k) {
       Estimate& part = result.parts[k];
       if (part.has_value())
@@ -127,6 +106,27 @@ class Validation {
     }
     return result;
   }
+
+  /// An approximate interval for the pooled figure: it leaves out the variation of training.
+  template <detail::JudgesRows Measure>
+  [[nodiscard]] ConfidenceInterval interval(const Measure& metric, const IntervalOptions& options = {}) const {
+    return detail::interval_of(*this, metric, options);
+  }
+
+  /// Each repeat's held-out scores. Throws an `Error` if a fold failed.
+  [[nodiscard]] std::vector<Predictions> scores() const {
+    return by_repeat([&](std::size_t s, const Rows& /*rows*/) { return folds_[s].scores; });
+  }
+
+  /// Each repeat's held-out survival probabilities. Throws an `Error` if a fold failed, or cannot give them.
+  [[nodiscard]] std::vector<Predictions> survival(const std::vector<double>& times) const {
+    return by_repeat([&](std::size_t s, const Rows& rows) {
+      return detail::checked_survival(model(s), data_.predictors().subset(rows), times);
+    });
+  }
+
+  /// Held-out predictions from different folds share training rows, which their bootstrap does not see.
+  static constexpr bool shares_training = true;
 
   [[nodiscard]] SelectionFrequency selection_frequency() const {
     static_assert(HasSelected<M>, "foldwise: for selection frequencies, give the model selected() const");
@@ -167,10 +167,7 @@ class Validation {
     if constexpr (check_metric<Measure, typename Data::Outcome, M>()) {
       result.better = Measure::better;
       const Measure metric = detail::for_parts_of(data_.outcome(), given);
-      std::map<Index, Positions> parts;
-      for (std::size_t s = 0; s < folds_.size(); ++s)
-        if (folds_[s].model) parts[static_cast<Index>(part_of(s))].push_back(s);
-      for (const auto& [part, positions] : parts) {
+      for (const auto& [part, positions] : parts(part_of)) {
         if constexpr (Measure::needs == Needs::training_scores_too) {
           result.parts.push_back(judge_with_training(metric, positions));
         } else {
@@ -181,30 +178,53 @@ class Validation {
     return result;
   }
 
-  /// The metric on one side of these folds together. A fold whose model cannot make the prediction has failed.
-  template <class Measure>
-  [[nodiscard]] Estimate judge(const Measure& metric, const Positions& positions, Side side, FoldCounts& counts) const {
-    using Prediction = std::conditional_t<Measure::needs == Needs::score, Eigen::VectorXd, Eigen::MatrixXd>;
-    Rows all;
-    std::vector<Prediction> pieces;
+  template <class PartOf>
+  [[nodiscard]] std::map<Index, Positions> parts(const PartOf& part_of) const {
+    std::map<Index, Positions> result;
+    for (std::size_t s = 0; s < folds_.size(); ++s)
+      if (folds_[s].model) result[static_cast<Index>(part_of(s))].push_back(s);
+    return result;
+  }
+
+  /// `predict(position, rows)` on one side of these folds. A fold whose model cannot make the prediction has failed.
+  template <class Predict>
+  [[nodiscard]] Predictions gather(const Positions& positions, Side side, FoldCounts& counts,
+                                   const Predict& predict) const {
+    Predictions all;
+    std::vector<Eigen::MatrixXd> pieces;
     for (const std::size_t s : positions) {
       const Rows rows = side == Side::test ? splits()[s].test : splits()[s].training_rows(data_.rows());
       const auto failure = detail::failure_of([&] {
-        if constexpr (Measure::needs == Needs::score) {
-          pieces.push_back(side == Side::test ? folds_[s].scores : model(s).predict(data_.predictors().subset(rows)));
-        } else {
-          pieces.push_back(detail::checked_survival(model(s), data_.predictors().subset(rows), metric.times()));
-        }
-        all.insert(all.end(), rows.begin(), rows.end());
+        pieces.emplace_back(predict(s, rows));
+        all.rows.insert(all.rows.end(), rows.begin(), rows.end());
       });
       if (failure) counts.fail(*failure);
     }
-    if (pieces.empty()) return Estimate::undefined(counts.first_failure);
-    Prediction prediction(std::ssize(all), pieces.front().cols());
+    all.values.resize(std::ssize(all.rows), pieces.empty() ? 0 : pieces.front().cols());
     Index first = 0;
-    for (const Prediction& piece : pieces)
-      prediction.middleRows(std::exchange(first, first + piece.rows()), piece.rows()) = piece;
-    return metric(data_.outcome().subset(all), prediction);
+    for (const Eigen::MatrixXd& piece : pieces)
+      all.values.middleRows(std::exchange(first, first + piece.rows()), piece.rows()) = piece;
+    return all;
+  }
+
+  template <class Predict>
+  [[nodiscard]] std::vector<Predictions> by_repeat(const Predict& predict) const {
+    FoldCounts counts = counts_;
+    std::vector<Predictions> result;
+    for (const auto& [repeat, positions] : parts([&](std::size_t s) { return splits()[s].repeat; }))
+      result.push_back(gather(positions, Side::test, counts, predict));
+    if (counts.failed > 0) throw Error(counts.remark());
+    return result;
+  }
+
+  template <class Measure>
+  [[nodiscard]] Estimate judge(const Measure& metric, const Positions& positions, Side side, FoldCounts& counts) const {
+    const Predictions all = gather(positions, side, counts, [&](std::size_t s, const Rows& rows) -> Eigen::MatrixXd {
+      if (Measure::needs == Needs::score && side == Side::test) return folds_[s].scores;
+      return detail::prediction_for(metric, model(s), data_.predictors().subset(rows));
+    });
+    if (all.rows.empty()) return Estimate::undefined(counts.first_failure);
+    return detail::judge(metric, data_.outcome().subset(all.rows), all.values);
   }
 
   /// Such a figure is per held-out row, so folds pool by their weights.

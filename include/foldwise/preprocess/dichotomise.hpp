@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+#include <foldwise/model/steps.hpp>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Splits numeric terms at cut-offs that were fixed beforehand, such as an expert's. A term keeps its name, and its
+/// levels are "at most c" and "over c".
+struct Dichotomise {
+  std::map<std::string, double> above{};
+
+  template <class Data>
+  [[nodiscard]] CutStep fit(const Data& train) const {
+    const Schema& schema = train.schema();
+    CutStep step{.schema = schema};
+    std::vector<Term> terms = schema.terms();
+    for (const auto& [name, cutoff] : above) {
+      const Index term = schema.find(name, "Dichotomise");
+      if (schema.term(term).categorical())
+        detail::refuse("Dichotomise: ", detail::quote(name), " is categorical already; name numeric terms only");
+      if (!std::isfinite(cutoff))
+        detail::reject("Dichotomise: the cut-off of " + detail::quote(name), cutoff, "be finite");
+      detail::at(terms, term).levels = {detail::concat("at most ", cutoff), detail::concat("over ", cutoff)};
+      step.cuts.push_back({schema.first_column(term), cutoff});
+    }
+    step.result = Schema(std::move(terms));
+    return step;
+  }
+
+  bool operator==(const Dichotomise&) const = default;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/resample/blocks.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// What a bootstrap draws. Batches that share a subject count as one.
+enum class Draw : std::uint8_t { subjects, batches };
+
+namespace detail {
+
+template <class Data>
+[[nodiscard]] Blocks blocks_to_draw(const Data& data, Draw by, const std::string& user) {
+  Blocks blocks = by == Draw::batches ? batch_blocks(data, user) : unit_blocks(data);
+  if (blocks.count() < 2)
+    refuse(user, ": the data have only ",
+           by == Draw::batches ? describe_batches(data, blocks) : describe_units(data, blocks),
+           "; at least 2 are needed");
+  return blocks;
+}
+
+/// How often each of `count` blocks comes up in as many draws with replacement.
+[[nodiscard]] inline Eigen::VectorXi draw_counts(Index count, Random& random) {
+  Eigen::VectorXi times = Eigen::VectorXi::Zero(count);
+  for (Index k = 0; k < count; ++k) ++times[random.below(count)];
+  return times;
+}
+
+}  // namespace detail
+
+/// Each repeat trains on a sample drawn with replacement, and tests on the rows that it missed. A sample that misses
+/// none is drawn again.
+struct Bootstrap {
+  int draws = 200;
+  Draw by = Draw::subjects;
+  std::uint64_t seed = 0;
+
+  template <class Data>
+  [[nodiscard]] std::vector<Split> splits(const Data& data) const {
+    if (draws < 1 || draws > detail::most_repeats)
+      detail::reject("Bootstrap: draws", draws, detail::concat("be 1 to ", detail::most_repeats));
+    const detail::Blocks blocks = detail::blocks_to_draw(data, by, "Bootstrap");
+    std::vector<Split> result;
+    for (int repeat = 0; repeat < draws; ++repeat) {
+      Random random = detail::random_for(data, seed, repeat);
+      Eigen::VectorXi times = detail::draw_counts(blocks.count(), random);
+      while (times.minCoeff() > 0) times = detail::draw_counts(blocks.count(), random);
+      Rows test;
+      Rows train;
+      for (Index i = 0; i < data.rows(); ++i) {
+        if (times[blocks.of_row[i]] == 0) test.push_back(i);
+        train.insert(train.end(), static_cast<std::size_t>(times[blocks.of_row[i]]), i);
+      }
+      result.push_back({std::move(test), std::move(train), repeat});
+    }
+    return result;
+  }
+};
+
+}  // namespace foldwise

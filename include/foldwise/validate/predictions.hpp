@@ -1,0 +1,104 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/core/concepts.hpp>
+#include <vector>
+
+namespace foldwise {
+
+/// Predictions for some rows of a data set, each made without that row: one repeat's, or a test set's.
+struct Predictions {
+  Rows rows{};
+  Eigen::MatrixXd values{};  ///< One column of scores, or rows x times of survival probabilities.
+};
+
+/// Results that hold predictions for rows that their models did not see: a `Validation` or an `ExternalValidation`.
+/// Both calls give one `Predictions` for each repeat, or throw an `Error` with the reason why there are none.
+template <class V>
+concept HeldOut = requires(const V& results, const std::vector<double>& times) {
+  results.data();
+  { results.scores() } -> std::same_as<std::vector<Predictions>>;
+  { results.survival(times) } -> std::same_as<std::vector<Predictions>>;
+};
+
+namespace detail {
+
+inline void require_scores(Index count, Index rows) {
+  if (count != rows)
+    refuse("predict() gave ", counted(count, "score"), " for ", counted(rows, "row"), "; it must give one a row");
+}
+
+template <class M>
+[[nodiscard]] Eigen::VectorXd checked_scores(const M& model, const Predictors& x) {
+  Eigen::VectorXd scores = model.predict(x);
+  require_scores(scores.size(), x.rows());
+  if (!scores.allFinite()) throw Error("a held-out score is not finite");
+  return scores;
+}
+
+template <class M>
+[[nodiscard]] Eigen::MatrixXd checked_survival(const M& model, const Predictors& x, const std::vector<double>& times) {
+  static_assert(HasSurvival<M>, "foldwise: this needs survival curves; give the model survival(x, times) const");
+  Eigen::MatrixXd survival = model.survival(x, times);
+  if (survival.rows() != x.rows() || survival.cols() != std::ssize(times))
+    refuse("survival() gave a ", survival.rows(), " x ", survival.cols(), " matrix; it must be rows x times, ",
+           x.rows(), " x ", times.size());
+  return survival;
+}
+
+/// A metric that judges held-out rows by their own predictions alone.
+template <class Measure>
+concept JudgesRows = DeclaresMetric<Measure> && (Measure::needs != Needs::training_scores_too);
+
+/// The prediction that the metric needs, from a model.
+template <JudgesRows Measure, class M>
+[[nodiscard]] Eigen::MatrixXd prediction_for(const Measure& metric, const M& model, const Predictors& x) {
+  if constexpr (Measure::needs == Needs::score) {
+    return checked_scores(model, x);
+  } else {
+    return checked_survival(model, x, metric.times());
+  }
+}
+
+/// The predictions that the metric needs, from stored results.
+template <JudgesRows Measure, class V>
+[[nodiscard]] std::vector<Predictions> predictions_for(const Measure& metric, const V& results) {
+  if constexpr (Measure::needs == Needs::score) {
+    return results.scores();
+  } else {
+    return results.survival(metric.times());
+  }
+}
+
+template <JudgesRows Measure, class Outcome>
+[[nodiscard]] Estimate judge(const Measure& metric, const Outcome& outcome, const Eigen::MatrixXd& prediction) {
+  if constexpr (Measure::needs == Needs::score) {
+    return metric(outcome, Eigen::VectorXd(prediction.col(0)));
+  } else {
+    return metric(outcome, prediction);
+  }
+}
+
+/// A small part cannot estimate the censoring curve, and leaving out the parts that end early would flatter. So a
+/// metric with censoring weights takes them from all the rows, unless it has been given others.
+template <class Measure, class Outcome>
+[[nodiscard]] Measure for_parts_of(const Outcome& whole, Measure metric) {
+  if constexpr (requires { metric.censoring_from = whole; })
+    if (!metric.censoring_from) metric.censoring_from = whole;
+  return metric;
+}
+
+/// +1 if a higher figure is better, else -1.
+template <DeclaresMetric Measure>
+inline constexpr double direction = Measure::better == Better::higher ? 1 : -1;
+
+[[nodiscard]] inline Eigen::MatrixXd take_rows(const Eigen::MatrixXd& values, const Rows& rows) {
+  Eigen::MatrixXd result(std::ssize(rows), values.cols());
+  for (Index k = 0; k < values.cols(); ++k)
+    for (Index i = 0; i < result.rows(); ++i) result(i, k) = values(at(rows, i), k);
+  return result;
+}
+
+}  // namespace detail
+
+}  // namespace foldwise

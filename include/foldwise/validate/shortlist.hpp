@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <foldwise/core/text_table.hpp>
+#include <foldwise/validate/compare.hpp>
+#include <foldwise/validate/intervals.hpp>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// The strategies that the data cannot tell from the best, best first.
+struct Shortlist {
+  struct Entry {
+    std::string name;
+    double figure;
+    double behind;                        ///< How much worse than the best.
+    double standard_error;                ///< Of that difference, paired.
+    std::vector<std::string> same_terms;  ///< Others on the shortlist that selected the same terms in every fold.
+  };
+
+  std::string metric{};
+  std::vector<Entry> entries{};  ///< Empty if no strategy has a figure.
+
+  friend std::ostream& operator<<(std::ostream& out, const Shortlist& list) {
+    if (list.entries.empty()) return out << "There is no shortlist: no strategy has a figure.\n";
+    detail::TextTable table({"strategy", list.metric, "behind", "paired s.e."});
+    for (const Entry& entry : list.entries)
+      table.add({entry.name, detail::significant(entry.figure), detail::significant(entry.behind, 2),
+                 detail::significant(entry.standard_error, 2)},
+                entry.same_terms.empty() ? "" : "same terms: " + detail::listed(entry.same_terms, 4));
+    return out << table;
+  }
+};
+
+namespace detail {
+
+/// The sorted terms of each fold's model, or nothing if the models do not say.
+template <class Cv>
+[[nodiscard]] std::optional<std::vector<std::vector<std::string>>> selections_of(const Cv& cv) {
+  std::vector<std::vector<std::string>> result;
+  for (const auto& fold : cv.folds()) {
+    if (!fold.model) continue;
+    if (!offers_selected(*fold.model)) return std::nullopt;
+    result.push_back(fold.model->selected());
+    std::sort(result.back().begin(), result.back().end());
+  }
+  return result;
+}
+
+}  // namespace detail
+
+/// Those within one paired standard error of the best pooled figure. Any that always select the same terms are merged
+/// into the best of them. The standard error comes from bootstrapping the held-out predictions.
+template <class Data, detail::JudgesRows Measure>
+[[nodiscard]] Shortlist shortlist(const Comparison<Data>& comparison, const Measure& metric,
+                                  const IntervalOptions& options = {.draws = 200}) {
+  const Ranking ranking = comparison.pooled(metric);
+  std::vector<std::vector<Predictions>> models;
+  for (const auto& [name, figures] : ranking.entries())
+    if (figures.front().has_value()) models.push_back(detail::predictions_for(metric, comparison[name]));
+  Shortlist result{name_of(metric, "figure")};
+  if (models.empty()) return result;
+
+  const detail::BootstrapFigures drawn(comparison.data(), metric, models, options);
+  std::vector<std::optional<std::vector<std::vector<std::string>>>> selections;
+  for (Index k = 0; k < std::ssize(models); ++k) {
+    const auto& [name, figures] = detail::at(ranking.entries(), k);
+    const ConfidenceInterval lead = drawn.of_difference(0, k);
+    const double behind = std::abs(lead.value());
+    const double error = lead.standard_error.value_or(missing);
+    if (behind > error) continue;
+    auto selection = detail::selections_of(comparison[name]);
+    const auto same = std::find(selections.begin(), selections.end(), selection);
+    if (selection && same != selections.end()) {
+      detail::at(result.entries, same - selections.begin()).same_terms.push_back(name);
+    } else {
+      result.entries.push_back({name, figures.front().value(), behind, error, {}});
+      selections.push_back(std::move(selection));
+    }
+  }
+  return result;
+}
+
+}  // namespace foldwise
