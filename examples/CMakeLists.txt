@@ -8,5 +8,13 @@ set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_O
 add_executable(example_embed embed.cpp)
 target_link_libraries(example_embed PRIVATE foldwise_own)
 
-add_executable(linear_simulation linear_simulation.cpp)
+foreach(example breast_cancer sepsis_study)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE foldwise_own)
+endforeach()
+
+add_executable(validation_simulation simulation/validation_simulation.cpp)
+target_link_libraries(validation_simulation PRIVATE foldwise_own)
+
+add_executable(linear_simulation simulation/linear_simulation.cpp)
 target_link_libraries(linear_simulation PRIVATE foldwise_own CLI11::CLI11)

@@ -9,7 +9,7 @@ list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(foldwise_tests ${sources})
 target_link_libraries(foldwise_tests PRIVATE foldwise_own test_main nlohmann_json::nlohmann_json)
-target_include_directories(foldwise_tests PRIVATE .)
+target_include_directories(foldwise_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
 target_compile_definitions(foldwise_tests PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
 set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11
@@ -25,6 +25,7 @@ endforeach()
 
 add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
                               $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
+                              $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study>
                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 foreach(route find_package fetch_content)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the program and the examples as a user would, from the repository's root: program_test.sh FOLDWISE EMBED SIMULATION
+# Runs the program and the examples as a user would, from the repository's root:
+#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY
 set -euo pipefail
 foldwise=$1
 work=$(mktemp -d)
@@ -78,6 +79,16 @@ refuses '--response is required' examples/data/lung.csv
 "$3" --genes 30 --draws 1 >"$work/out"
 prints '^\| 0 \| LASSO \| 0\.00 .* 1\.00 .* 10\.0 \(0\.0\) \| 10\.0 '
 prints '^\| 2\.0 \| [3-9]\.[0-9]+ .*\| [01]\.[0-9]+ '
+
+"$4" >"$work/out"
+prints '^The German trial: 686 rows'
+prints '^C: 0\.6[5-9]'
+prints '^Slope: (0\.9|1\.0)'
+
+"$5" >"$work/out"
+prints '^SIMULATED'
+prints '^C2 +100%'
+prints '^B +0\.[67][0-9]* +0\.[67]'
 
 "$2" >"$work/out"
 prints '^AUC\(365\): 0\.6.*over 20 repeats'

@@ -91,6 +91,13 @@ TEST_CASE("MFP that goes round in circles ends in a flagged model that does not 
   CHECK(has(printed(fw::Mfp{.max_cycles = 1}.fit(data)), "did not settle"));
 }
 
+TEST_CASE("a power's name gives way to a column that has it already") {
+  const auto base = simulate({.columns = 2});
+  const auto data =
+      base.with_predictors(base.predictors().with_values(base.predictors().matrix() / 25, {"a", "log(a)"}));
+  CHECK(fw::FractionalPolynomials{{{"a", {0}}}}.fit(data).result.term_names() == Names{"log(a)'", "log(a)"});
+}
+
 TEST_CASE("MFP keeps what it must, leaves few-valued terms linear, and refuses bad options") {
   const auto data = with_all_terms(example_table("gbsg.csv"));
   const auto model = fw::Mfp{.alpha = 1, .keep = {"er", "grade"}}.fit(data);

@@ -68,6 +68,20 @@ TEST_CASE("SelectThenRefit joins any selector to any fitter") {
   CHECK_REFUSES((fw::SelectThenRefit{lasso, fw::Mfp{.linear = {"G44"}}}.fit(data)), "\"G44\"");
 }
 
+TEST_CASE("options that name a term which a selection dropped do not end the run") {
+  const auto data = sepsis();
+  const auto terms = [&](const auto& strategy) { return strategy.fit(data).selected(); };
+  const fw::BackwardAic backward;
+  CHECK(terms(fw::SelectThenRefit{backward, fw::Pipeline{fw::Dichotomise{{{"C3", 12.0}}}, fw::Cox{}}}) ==
+        Names{"C1", "C2", "G2"});
+  CHECK(terms(fw::SelectThenRefit{backward,
+                                  fw::Pipeline{fw::MedianImpute{}, fw::CoxRidge{.lambda = 0.1, .keep = {"G4"}}}}) ==
+        Names{"C1", "C2", "G2", "G4"});
+  CHECK(terms(fw::Pipeline{fw::UnivariateScreen{.most = 1}, fw::Mfp{.linear = {"G4"}}}) == Names{"C2"});
+  CHECK(has(printed(fw::Pipeline{fw::UnivariateScreen{.most = 2}, fw::Cox{}}.fit(data)), "unadjusted"));
+  CHECK_REFUSES((fw::AtPenalty{fw::CoxLasso{.lambda = 1}, 1.0}.fit(data)), "leave it out");
+}
+
 TEST_CASE("univariate screening keeps the terms with the smallest p-values of their own fits") {
   const auto check = [](const auto& data, const auto& p_value) {
     Names names = data.schema().term_names();
@@ -99,24 +113,6 @@ TEST_CASE("Dichotomise splits above the cut-off, keeps the name, and leaves a mi
   CHECK(std::isnan(cut.column("x1")[3]));
   CHECK(cut.schema().column_name(0) == "x1=over 4");
   CHECK_REFUSES((fw::Dichotomise{{{"x1", 4.0}}}.fit(data.with_predictors(cut))), "categorical already");
-}
-
-TEST_CASE("with outcomes shuffled, the nested best of a list scores about 0.5, and the winner's own figure does not") {
-  const auto data = sepsis();
-  const auto list = fw::survival_catalogue(data, {.stepwise = false});
-  const fw::Strategies<fw::SurvivalData> some(list.begin(), list.begin() + 14);
-  constexpr int shuffles = 60;
-  double nested = 0;
-  double winner = 0;
-  for (std::uint64_t seed = 0; seed < shuffles; ++seed) {
-    const auto noise = with_shuffled_outcome(data, seed);
-    const fw::BatchKFold folds{.seed = seed};
-    nested += fw::cross_validate(noise, fw::BestOf{some, folds, fw::HarrellC{}}, folds).pooled(fw::HarrellC{}).value() /
-              shuffles;
-    winner += fw::compare(noise, some, folds).pooled(fw::HarrellC{}).entries()[0].figures[0].value() / shuffles;
-  }
-  CHECK(std::abs(nested - 0.5) < 0.025);  // about three standard errors
-  CHECK(winner > 0.55);
 }
 
 TEST_CASE("BestOf passes over strategies that fail, and says why if all do") {

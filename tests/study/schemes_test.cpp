@@ -24,6 +24,10 @@ TEST_CASE("where plates differ in both expression and outcome, scheme A flatters
 TEST_CASE("tuning folds hold out batches where there are enough, and rows otherwise") {
   const auto four = simulate({.batches = 4});
   CHECK(fw::TuningFolds{}.splits(four) == fw::BatchKFold{.folds = 4}.splits(four));
+  VectorXi event = VectorXi::Zero(four.rows());
+  for (Index i = 0; i < four.rows(); ++i) event[i] = four.batch().code(i) == 0 ? 1 : 0;
+  const auto lopsided = four.with_outcome({four.outcome().time(), event});
+  CHECK(fw::TuningFolds{}.splits(lopsided) == fw::StratifiedKFold{}.splits(lopsided));
   const auto two = simulate({.batches = 2});
   CHECK(fw::TuningFolds{}.splits(two) == fw::StratifiedKFold{}.splits(two));
 }

@@ -64,3 +64,20 @@ struct HardCase {
         tolerance(entry.at("tolerance")),
         table(fw::read_table(FOLDWISE_SOURCE_DIR "/tests/fixtures/hard-cases/" + name + ".csv")) {}
 };
+
+/// Every other row, from row `first` on.
+template <class Data>
+Data alternate_rows(const Data& data, Index first) {
+  fw::Rows rows;
+  for (Index i = first; i < data.rows(); i += 2) rows.push_back(i);
+  return data.subset(rows);
+}
+
+inline VectorXd with_ends(const fw::ConfidenceInterval& interval) {
+  return VectorXd{{interval.value(), interval.lower(), interval.upper()}};
+}
+
+inline VectorXd vector_of(const Json& values) {
+  const std::vector<double> plain = values;
+  return Eigen::Map<const VectorXd>(plain.data(), std::ssize(plain));
+}

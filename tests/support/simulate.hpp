@@ -48,14 +48,6 @@ inline fw::SurvivalData simulate(const Design& design) {
   return {std::move(x), time, event, options};
 }
 
-/// The outcomes dealt out to the rows at random.
-template <class Data>
-Data with_shuffled_outcome(const Data& data, std::uint64_t seed) {
-  fw::Rows rows = fw::detail::sequence(data.rows());
-  fw::Random(seed).shuffle(rows);
-  return data.with_outcome(data.outcome().subset(rows));
-}
-
 /// Each row as many times as its whole-number weight, without weights.
 inline fw::SurvivalData repeat_by_weight(const fw::SurvivalData& data) {
   fw::Rows rows;

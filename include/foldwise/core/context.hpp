@@ -16,7 +16,7 @@ namespace foldwise {
 /// resampling loop uses the executor and reports progress.
 struct Context {
   AnyExecutor executor{};
-  /// Called after each fold, one call at a time, on the thread that ran the fold.
+  /// Called after each fold, permutation or bootstrap draw, one call at a time, on the thread that ran it.
   std::function<void(std::size_t done, std::size_t total)> progress{};
   /// Polled between folds and penalties, from any thread. True ends the work with `Cancelled`.
   std::function<bool()> cancelled{};

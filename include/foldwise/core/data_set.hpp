@@ -156,7 +156,7 @@ std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
 [[nodiscard]] inline SurvivalData censor_at(const SurvivalData& data, double time) {
   detail::require_time("censor_at: time", time);
   const SurvivalOutcome& whole = data.outcome();
-  const Eigen::VectorXi event = (whole.time().array() <= time * (1 + whole.rounding())).select(whole.event(), 0);
+  const Eigen::VectorXi event = whole.event_by(time);
   if (event.sum() == 0) detail::reject("censor_at: time", time, "be no earlier than the first event");
   return data.with_outcome(
       {whole.time().cwiseMin(time), event, {whole.weight(), whole.stratum(), whole.rounding() == 0}});

@@ -44,6 +44,15 @@ class Estimate {
   std::string reason_;
 };
 
+namespace detail {
+
+/// For a table's cell.
+[[nodiscard]] inline std::string cell_of(const Estimate& estimate, int digits = 3) {
+  return estimate.has_value() ? significant(estimate.value(), digits) : "-";
+}
+
+}  // namespace detail
+
 struct Interval {
   Estimate lower, upper;
 };

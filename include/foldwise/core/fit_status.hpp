@@ -6,7 +6,7 @@
 
 namespace foldwise {
 
-/// How a fit ended.
+/// How a fit ended, from best to worst.
 enum class FitStatus : std::uint8_t {
   converged,
   infinite_coefficient,  ///< The likelihood is monotone in some term. Scores still rank rows.

@@ -78,6 +78,22 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
   return sorted;
 }
 
+/// The quantiles of `values` at these shares.
+[[nodiscard]] inline std::vector<double> quantiles(VectorView values, std::vector<double> shares) {
+  const std::vector<double> sorted = sorted_values(values);
+  for (double& share : shares) share = sorted_quantile(sorted, share);
+  return shares;
+}
+
+/// The positions of the values in each of the groups that increasing `cutoffs` make. A value at a cut-off goes below
+/// it.
+[[nodiscard]] inline std::vector<Rows> grouped(VectorView values, const std::vector<double>& cutoffs) {
+  std::vector<Rows> groups(cutoffs.size() + 1);
+  for (Index i = 0; i < values.size(); ++i)
+    at(groups, std::lower_bound(cutoffs.begin(), cutoffs.end(), values[i]) - cutoffs.begin()).push_back(i);
+  return groups;
+}
+
 /// Each value once, in increasing order.
 [[nodiscard]] inline Rows distinct(Rows values) {
   std::sort(values.begin(), values.end());

@@ -61,6 +61,11 @@ class SurvivalOutcome {
   /// `time_rounding`, or 0 with exact times. It applies to horizons too.
   [[nodiscard]] double rounding() const { return body_->rounding; }
 
+  /// 1 for the rows with an event at or before `horizon`.
+  [[nodiscard]] Eigen::VectorXi event_by(double horizon) const {
+    return (time().array() <= horizon * (1 + rounding())).select(event(), 0);
+  }
+
   /// Rows may repeat and come in any order. The subset inherits the order, in linear time.
   [[nodiscard]] SurvivalOutcome subset(const Rows& rows) const {
     detail::require_rows(rows, size());
@@ -136,4 +141,15 @@ class SurvivalOutcome {
   std::shared_ptr<const Body> body_;
 };
 
+namespace detail {
+
+/// Checks of a model mean nothing with fewer events than this.
+inline constexpr Index fewest_events = 5;
+
+inline void require_events(std::string_view check, Index events, const std::string& when = {}) {
+  if (events < fewest_events)
+    throw Error(concat("too few events for ", check, ": ", events, when, ", and it needs ", fewest_events));
+}
+
+}  // namespace detail
 }  // namespace foldwise

@@ -8,6 +8,7 @@
 #include <foldwise/core/schema.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/model/power_step.hpp>
+#include <foldwise/model/regression_fill_step.hpp>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -33,6 +34,7 @@ struct FillStep {
 /// Keeps the terms of a schema and no others.
 struct KeepStep {
   Schema schema = Schema();
+  bool by_outcome = false;  ///< Whether the terms were chosen by looking at the training outcomes.
 
   [[nodiscard]] Predictors apply(const Predictors& x) const { return conform(x, schema); }
 };
@@ -88,6 +90,6 @@ struct CutStep {
   }
 };
 
-using Step = std::variant<FillStep, KeepStep, ProductStep, CutStep, PowerStep>;
+using Step = std::variant<FillStep, KeepStep, ProductStep, CutStep, PowerStep, RegressionFillStep>;
 
 }  // namespace foldwise

@@ -69,8 +69,10 @@ struct FractionalPolynomials {
       if (!curve) throw Error(detail::quote(name) + " has no values, or too wide a range of them, for powers");
       curve->powers = powers.at(name);
       std::sort(curve->powers.begin(), curve->powers.end());
-      for (Index k = 0; k < std::ssize(curve->powers); ++k)
+      for (Index k = 0; k < std::ssize(curve->powers); ++k) {
         terms.push_back({.name = curve->column_name(name, k), .sources = schema.sources_of({column})});
+        while (schema.has(terms.back().name)) terms.back().name += '\'';
+      }
       step.curves.push_back(std::move(*curve));
     }
     step.result = Schema(std::move(terms));

@@ -25,6 +25,11 @@ namespace detail {
   return {terms};
 }
 
+/// For terms that were chosen by looking at the outcomes.
+[[nodiscard]] inline KeepStep selection_step(const Schema& schema, const Rows& positions) {
+  return {keep_step(schema, positions).schema, true};
+}
+
 }  // namespace detail
 
 /// Keeps the named terms, in the order of the data.

@@ -68,7 +68,7 @@ struct UnivariateScreen {
     detail::sort_by(order, [&](Index t) { return p[t]; });
     if (most && std::ssize(order) > *most) order.resize(static_cast<std::size_t>(*most));
     order.insert(order.end(), kept.begin(), kept.end());
-    return detail::keep_step(schema, order);
+    return detail::selection_step(schema, order);
   }
 
   bool operator==(const UnivariateScreen&) const = default;

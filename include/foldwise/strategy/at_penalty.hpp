@@ -21,6 +21,8 @@ struct AtPenalty {
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>()) {
+      if constexpr (requires { strategy.lambda.has_value(); })
+        if (strategy.lambda) detail::refuse("AtPenalty sets lambda itself; leave it out of the strategy");
       Key key{strategy, among};
       key.penalties.push_back(penalty);
       for (const double each : key.penalties)

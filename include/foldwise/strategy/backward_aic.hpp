@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <concepts>
-#include <foldwise/strategy/select_then_refit.hpp>
+#include <foldwise/strategy/pipeline.hpp>
 #include <foldwise/survival/cox.hpp>
 #include <foldwise/survival/submodels.hpp>
 #include <string>
@@ -18,10 +18,10 @@ struct BackwardAic {
   Ties ties = Ties::efron;
 
   template <std::same_as<SurvivalData> Data>
-  [[nodiscard]] RefittedModel<CoxModel> fit(const Data& train) const {
-    KeepStep step = detail::keep_step(train.schema(), eliminate(train));
+  [[nodiscard]] PipelineModel<KeepStep, CoxModel> fit(const Data& train) const {
+    KeepStep step = detail::selection_step(train.schema(), eliminate(train));
     CoxModel model = Cox{ties}.fit(train.with_predictors(step.apply(train.predictors())));
-    return {{std::move(step), std::move(model)}};
+    return {std::move(step), std::move(model)};
   }
 
   bool operator==(const BackwardAic&) const = default;

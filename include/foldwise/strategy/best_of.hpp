@@ -43,13 +43,13 @@ struct BestOf {
     for (const Ranking::Entry& entry : ranking.entries()) {
       std::optional<AnyModel> model;
       const auto failure = detail::failure_of([&] {
-        static_cast<void>(entry.figures.front().value());
+        if (!entry.figures.front().has_value()) throw Error(entry.figures.front().estimate().reason());
         model = detail::usable_fit(named(strategies, entry.name), train);
       });
       if (model) return {std::move(*model), entry.name, std::ssize(strategies)};
       if (reason.empty()) reason = failure.value_or("");
     }
-    throw Error("BestOf: no strategy could be validated and fitted: " + reason);
+    throw Error("no strategy could be chosen on inner folds: " + reason);
   }
 };
 

@@ -153,7 +153,7 @@ class FormSearch {
     for (Index k = 0; k < fixed; ++k) z.col(k) = z.col(at(used, k));
     z.conservativeResize(Eigen::NoChange, fixed + std::max<Index>(2, width(term, Form{})));
 
-    const Eigen::VectorXd base_beta = take(base.beta, used) * (base.finite ? 1 : 0);
+    const Eigen::VectorXd base_beta = take(base.beta, used) * (base.finite() ? 1 : 0);
     Eigen::VectorXd start = Eigen::VectorXd::Zero(z.cols());
     start.head(fixed) = base_beta;
     Eigen::VectorXd curve = Eigen::VectorXd::Zero(z.rows());
@@ -163,7 +163,7 @@ class FormSearch {
       if (!load(term, form, own)) return Submodels::Fit{};
       for (Index k = 0; k < count; ++k) start[fixed + k] = own.col(k).dot(curve) / static_cast<double>(z.rows());
       Submodels::Fit result = models_.fit(z.leftCols(fixed + count), start.head(fixed + count), to_beat);
-      if (result.finite) {
+      if (result.finite()) {
         start.head(fixed) = result.beta.head(fixed);
         times(own, result.beta.tail(count), curve);
       }
@@ -177,7 +177,8 @@ class FormSearch {
     const auto offer = [&](Form form) {
       const std::size_t k = form.second == Form::none ? 0 : 1;
       const Submodels::Fit candidate = fit(form, result.loss[k]);
-      if (!(candidate.loss < result.loss[k]) || !candidate.aliased.empty()) return;
+      const bool runs_away = !candidate.finite() && candidate.infinite.back() >= fixed;
+      if (!(candidate.loss < result.loss[k]) || !candidate.aliased.empty() || runs_away) return;
       result.loss[k] = candidate.loss;
       result.form[k] = form;
     };

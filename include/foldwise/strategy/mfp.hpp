@@ -4,7 +4,7 @@
 #include <cmath>
 #include <concepts>
 #include <foldwise/strategy/form_search.hpp>
-#include <foldwise/strategy/select_then_refit.hpp>
+#include <foldwise/strategy/pipeline.hpp>
 #include <foldwise/survival/cox.hpp>
 #include <memory>
 #include <ostream>
@@ -15,7 +15,7 @@
 namespace foldwise {
 
 /// The Cox model on the terms and powers that MFP chose.
-struct MfpModel : RefittedModel<PipelineModel<PowerStep, CoxModel>> {
+struct MfpModel : PipelineModel<KeepStep, PipelineModel<PowerStep, CoxModel>> {
   /// What became of one term: no powers if it was dropped, and the power 1 if it is linear.
   struct Choice {
     std::string term;
@@ -42,7 +42,7 @@ struct MfpModel : RefittedModel<PipelineModel<PowerStep, CoxModel>> {
                             " is curved, so new values are clamped to [", curve.lowest, ", ", curve.highest, "].\n");
     if (!mfp.settled)
       out << "Warning: " << FitStatus::unsettled << "; of the models that it went round, this has the least AIC.\n";
-    return out << "The terms and powers were chosen on these rows, so the p-values and intervals are unadjusted.\n";
+    return out << detail::unadjusted;
   }
 };
 
@@ -78,7 +78,7 @@ struct Mfp {
     }
     choices.reserve(forms.size());
     for (const Index t : search->order()) choices.push_back({schema.term(t).name, detail::at(forms, t).powers()});
-    return {{Pipeline{std::move(present), std::move(curves), Cox{ties}}.fit(train)}, std::move(choices), settled};
+    return {Pipeline{std::move(present), std::move(curves), Cox{ties}}.fit(train), std::move(choices), settled};
   }
 
   bool operator==(const Mfp&) const = default;

@@ -4,12 +4,22 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/model/frozen_model.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
+#include <foldwise/strategy/named_terms.hpp>
 #include <ostream>
+#include <sstream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace foldwise {
+
+namespace detail {
+
+inline constexpr std::string_view unadjusted =
+    "The model was chosen on these rows, so any p-values and intervals above are unadjusted: too confident.\n";
+
+}  // namespace detail
 
 /// A fitted transform, then a model. It offers whatever the model offers.
 template <class FittedStep, class M>
@@ -46,6 +56,12 @@ struct PipelineModel {
     return model.ties();
   }
 
+  [[nodiscard]] auto pooled() const
+    requires requires(const M& inner) { inner.pooled(); }
+  {
+    return model.pooled();
+  }
+
   [[nodiscard]] FrozenModel freeze() const
     requires HasFreeze<M> && std::convertible_to<FittedStep, Step>
   {
@@ -57,7 +73,11 @@ struct PipelineModel {
   friend std::ostream& operator<<(std::ostream& out, const PipelineModel& pipeline)
     requires requires(std::ostream& stream, const M& inner) { stream << inner; }
   {
-    return out << pipeline.model;
+    std::ostringstream text;
+    text << pipeline.model;
+    if constexpr (std::same_as<FittedStep, KeepStep>)
+      if (pipeline.step.by_outcome && !text.view().ends_with(detail::unadjusted)) text << detail::unadjusted;
+    return out << text.view();
   }
 };
 
@@ -124,29 +144,33 @@ class Pipeline {
  public:
   explicit Pipeline(T transform, Rest... rest) : transform_(std::move(transform)), tail_(std::move(rest)...) {}
 
-  /// What follows the first transform.
+  /// The first transform, and what follows it.
+  [[nodiscard]] const T& head() const { return transform_; }
+  [[nodiscard]] T& head() { return transform_; }
   [[nodiscard]] const Tail& tail() const { return tail_; }
+  [[nodiscard]] Tail& tail() { return tail_; }
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_transform<T, Data>() && check_model_strategy<Tail, Data>()) {
       auto [step, data] = detail::transformed(transform_, train);
-      return PipelineModel<Fitted<T, Data>, Fitted<Tail, Data>>{std::move(step), tail_.fit(data)};
+      return PipelineModel<Fitted<T, Data>, Fitted<Tail, Data>>{std::move(step), tail_for(train, data).fit(data)};
     }
   }
 
   template <class Data>
     requires HasGrid<Tail, Data>
   [[nodiscard]] Eigen::VectorXd grid(const Data& train) const {
-    return tail_.grid(detail::transformed(transform_, train).second);
+    const Data data = detail::transformed(transform_, train).second;
+    return tail_for(train, data).grid(data);
   }
 
   template <class Data>
     requires HasFitPath<Tail, Data>
   [[nodiscard]] auto fit_path(const Data& train, const Eigen::VectorXd& grid) const {
     auto [step, data] = detail::transformed(transform_, train);
-    return PipelinePath<Fitted<T, Data>, decltype(tail_.fit_path(data, grid))>{std::move(step),
-                                                                               tail_.fit_path(data, grid)};
+    return PipelinePath<Fitted<T, Data>, decltype(tail_.fit_path(data, grid))>{
+        std::move(step), tail_for(train, data).fit_path(data, grid)};
   }
 
   template <class Data>
@@ -156,6 +180,18 @@ class Pipeline {
   }
 
  private:
+  /// After a selection, the tail's options lose the terms that it dropped.
+  template <class Data>
+  [[nodiscard]] decltype(auto) tail_for(const Data& before, const Data& after) const {
+    if constexpr (std::same_as<Fitted<T, Data>, KeepStep> && std::copy_constructible<Tail>) {
+      Tail tail = tail_;
+      detail::forget_dropped(tail, before.schema(), after.schema());
+      return tail;
+    } else {
+      return (tail_);
+    }
+  }
+
   T transform_;
   Tail tail_;
 };

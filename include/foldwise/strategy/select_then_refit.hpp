@@ -4,25 +4,12 @@
 #include <concepts>
 #include <foldwise/preprocess/keep_terms.hpp>
 #include <foldwise/strategy/pipeline.hpp>
-#include <ostream>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace foldwise {
-
-/// A model on the terms that a selection left.
-template <class M>
-struct RefittedModel : PipelineModel<KeepStep, M> {
-  friend std::ostream& operator<<(std::ostream& out, const RefittedModel& refitted)
-    requires requires(std::ostream& stream, const M& inner) { stream << inner; }
-  {
-    return out << refitted.model
-               << "The terms were selected on these rows, so any p-values and intervals above are unadjusted: too "
-                  "confident.\n";
-  }
-};
 
 namespace detail {
 
@@ -67,33 +54,11 @@ struct Selection {
       terms = terms_used(fitted, train.schema());
     }
     for (const std::string& name : keep) terms.push_back(train.schema().find(name, "the refit: keep"));
-    return keep_step(train.schema(), terms);
+    return selection_step(train.schema(), terms);
   }
 
   bool operator==(const Selection&) const = default;
 };
-
-/// The terms that a strategy must keep, tuned or not.
-template <class S>
-[[nodiscard]] std::vector<std::string> kept_by(const S& strategy) {
-  if constexpr (requires { std::vector<std::string>(strategy.keep); }) {
-    return strategy.keep;
-  } else if constexpr (requires { strategy.strategy; }) {
-    return kept_by(strategy.strategy);
-  } else {
-    return {};
-  }
-}
-
-/// Drops from a strategy's options the terms of `whole` that `part` lacks. Other names stay, to be refused.
-template <class S>
-void forget_unselected(S& strategy, const Schema& whole, const Schema& part) {
-  const auto unselected = [&](const std::string& name) { return whole.has(name) && !part.has(name); };
-  if constexpr (requires { strategy.linear.front().size(); }) std::erase_if(strategy.linear, unselected);
-  if constexpr (requires { strategy.term_weights.begin()->first; })
-    std::erase_if(strategy.term_weights, [&](const auto& entry) { return unselected(entry.first); });
-  if constexpr (requires { strategy.strategy; }) forget_unselected(strategy.strategy, whole, part);
-}
 
 }  // namespace detail
 
@@ -106,12 +71,7 @@ struct SelectThenRefit {
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
-    if constexpr (check_model_strategy<Fitter, Data>()) {
-      auto [step, data] = detail::transformed(detail::Selection<Selector>{selector, detail::kept_by(fitter)}, train);
-      Fitter refit = fitter;
-      detail::forget_unselected(refit, train.schema(), step.schema);
-      return RefittedModel<Fitted<Fitter, Data>>{{std::move(step), refit.fit(data)}};
-    }
+    return Pipeline{detail::Selection<Selector>{selector, detail::kept_by(fitter)}, fitter}.fit(train);
   }
 };
 

@@ -70,7 +70,9 @@ struct CatalogueFit {
     const Index columns = data.columns();
     const Index events = data.outcome().event_count();
     // A fold, or a fold within one, trains on about two thirds of the events.
-    if (events < 3 * columns) {
+    if (events < 10) {
+      others = concat(counted(events, "event"), ", under 10, are too few to choose among so many strategies");
+    } else if (events < 3 * columns) {
       others = concat(counted(columns, "coefficient"), " from ", counted(events, "event"),
                       " are too many for the unpenalized fit that they start from or come near, which needs 3 events a "
                       "coefficient");
@@ -79,7 +81,7 @@ struct CatalogueFit {
     }
     // MFP's time grows as rows x columns^3. The limit is some seconds a fold.
     const double work = static_cast<double>(data.rows()) * std::pow(static_cast<double>(columns + 5), 3);
-    if (work > 5e7)
+    if (work > 5e7 || columns > 25)
       stepwise = concat("on ", data.rows(), " rows and ", counted(columns, "coefficient"), " they would take too long");
     if (others.empty() && static_cast<double>(data.rows()) * static_cast<double>(columns) > 5e5) others = stepwise;
   }

@@ -101,10 +101,11 @@ struct SchemeComparison {
   }
 
   /// "Compare the list and take the best", itself cross-validated on the first fifth of the conservative scheme's
-  /// repeats. That costs about as much as one scheme.
+  /// repeats, or on two if that is more. That costs about as much as one scheme.
   [[nodiscard]] Validation<Data, BestModel> nested() const {
     detail::SameSplits outer{conservative().comparison.begin()->validation.splits()};
-    std::erase_if(outer.given, [&](const Split& split) { return 5 * split.repeat >= options.repeats; });
+    std::erase_if(outer.given,
+                  [&](const Split& split) { return split.repeat >= 2 && 5 * split.repeat >= options.repeats; });
     return cross_validate(data(), BestOf{strategies, TuningFolds{options.folds, options.seed}, metric()}, outer);
   }
 

@@ -52,7 +52,7 @@ class CumulativeCurve {
 
   template <class Curve>
   static std::ostream& print(std::ostream& out, const Curve& curve, const char* heading) {
-    const auto text = [](const Estimate& figure) { return figure.has_value() ? significant(figure.value()) : "-"; };
+    const auto text = [](const Estimate& figure) { return cell_of(figure, 4); };
     TextTable table({"time", "at risk", "events", heading, "s.e.", "lower 95%", "upper 95%"}, 0);
     for (const LifeTableRow& row : curve.table()) {
       if (row.events == 0) continue;

@@ -15,8 +15,9 @@ class Submodels {
     double loss = infinity;
     Eigen::VectorXd beta{};
     Rows aliased{};
-    bool finite = true;
+    Rows infinite{};
 
+    [[nodiscard]] bool finite() const { return infinite.empty(); }
     [[nodiscard]] Index df() const { return beta.size() - std::ssize(aliased); }
   };
 
@@ -48,7 +49,7 @@ class Submodels {
   /// `start` only saves time. The loss is exact if it is under `to_beat`.
   [[nodiscard]] Fit fit(MatrixView z, VectorView start, double to_beat = infinity) {
     NewtonResult result = Newton(problem_.loss, z, problem_.columns.total_weight()).search(start, null_loss_, to_beat);
-    return {result.value, std::move(result.beta), std::move(result.aliased), result.infinite.empty()};
+    return {result.value, std::move(result.beta), std::move(result.aliased), std::move(result.infinite)};
   }
 
   /// The fit to `z` without `count` columns from `first` on, given the fit `with` them.
@@ -57,7 +58,7 @@ class Submodels {
     Eigen::MatrixXd rest(z.rows(), first + after);
     rest << z.leftCols(first), z.rightCols(after);
     Eigen::VectorXd start = Eigen::VectorXd::Zero(rest.cols());
-    if (with.finite) start << with.beta.head(first), with.beta.tail(after);
+    if (with.finite()) start << with.beta.head(first), with.beta.tail(after);
     return fit(rest, start, to_beat);
   }
 

@@ -14,7 +14,7 @@ namespace foldwise::detail {
 /// Returns a caution if that is over 1%.
 [[nodiscard]] inline std::string event_rate_caution(const SurvivalOutcome& outcome, const std::vector<Split>& splits,
                                                     double time) {
-  const Eigen::VectorXd early = (outcome.time().array() <= time).select(outcome.event().cast<double>(), 0.0);
+  const Eigen::VectorXd early = outcome.event_by(time).cast<double>();
   const auto rate = [&](const Rows& rows) {
     return take(early, rows).dot(take(outcome.weight(), rows)) / take(outcome.weight(), rows).sum();
   };

@@ -7,6 +7,7 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/context.hpp>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/estimate.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
 #include <map>
@@ -82,6 +83,14 @@ template <class Work>
   } catch (const std::exception& error) {
     return error.what();
   }
+}
+
+/// The estimate that `work` gives, or why it failed.
+template <class Work>
+[[nodiscard]] Estimate or_undefined(const Work& work) {
+  Estimate result = missing;
+  const auto failure = failure_of([&] { result = work(); });
+  return failure ? Estimate::undefined(*failure) : result;
 }
 
 /// Calls `body(position, train)` for each split, on the data's executor. Each training set gets its own seed and memo,

@@ -5,11 +5,11 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/core/confidence_interval.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/resample/bootstrap.hpp>
 #include <foldwise/solver/t_distribution.hpp>
-#include <foldwise/validate/confidence_interval.hpp>
 #include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <numbers>
@@ -120,13 +120,14 @@ class BootstrapFigures {
 
   /// The thresholds come from the coverage in docs/simulation.md.
   void add_cautions(std::vector<std::string>& cautions) const {
-    if (options_.by == Draw::batches && blocks_.count() < 10)
-      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval is too narrow"));
+    if (options_.by == Draw::batches && blocks_.count() < 20)
+      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval is ",
+                                blocks_.count() < 10 ? "" : "a little ", "too narrow"));
     if (options_.by == Draw::subjects && !data_.batch().empty())
       cautions.emplace_back("the interval holds for these batches, and is too narrow for new ones if batches differ");
     constexpr bool survival = std::same_as<Data, SurvivalData>;
     const Index size = survival ? blocks_.events.sum() : data_.rows();
-    if (size < 30)
+    if (size < 15)
       cautions.push_back(
           concat("with only ", counted(size, survival ? "event" : "row"), ", the interval may be too narrow"));
   }
@@ -147,7 +148,7 @@ template <class Measure, class Read, HeldOut First, HeldOut... Others>
       failure_of([&] { models = {predictions_for(metric, first), predictions_for(metric, others)...}; });
   ConfidenceInterval result;
   if (failure) {
-    result.estimate = result.ends.lower = result.ends.upper = result.standard_error = Estimate::undefined(*failure);
+    result = ConfidenceInterval::undefined(*failure);
   } else {
     const auto same_rows = [](const Predictions& a, const Predictions& b) { return a.rows == b.rows; };
     if (!std::equal(models.front().begin(), models.front().end(), models.back().begin(), models.back().end(),
@@ -156,7 +157,8 @@ template <class Measure, class Read, HeldOut First, HeldOut... Others>
     result = read(BootstrapFigures(first.data(), metric, models, options));
     if (First::shares_training && result.has_ends())
       result.cautions.emplace_back(
-          "the interval is approximate, and can be too narrow: it leaves out the variation of training");
+          "the interval is approximate: it leaves out the variation of training, so it is too narrow where there are "
+          "few outcomes for each predictor");
   }
   result.name = name_of(metric, "figure");
   return result;

@@ -2,6 +2,8 @@
 
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -20,6 +22,9 @@ concept HeldOut = requires(const V& results, const std::vector<double>& times) {
   { results.scores() } -> std::same_as<std::vector<Predictions>>;
   { results.survival(times) } -> std::same_as<std::vector<Predictions>>;
 };
+
+template <HeldOut V>
+using DataOf = std::remove_cvref_t<decltype(std::declval<const V&>().data())>;
 
 namespace detail {
 

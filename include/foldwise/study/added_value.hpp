@@ -1,0 +1,57 @@
+#pragma once
+
+#include <foldwise/preprocess/median_impute.hpp>
+#include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/plain_fitter.hpp>
+#include <foldwise/validate/permutation.hpp>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+/// Whether the genes improve on the clinical covariates.
+struct AddedValue {
+  PermutationTest test;     ///< The strategy with the real genes, against the same with permuted ones.
+  Figure clinical;          ///< Cox, or least squares, on the clinical terms alone, on the same folds.
+  ConfidenceInterval gain;  ///< The strategy's figure less that one.
+
+  [[nodiscard]] double p_value() const { return test.p_value(); }
+
+  /// Real genes can beat permuted ones and still cost more than they bring, so both are asked for.
+  [[nodiscard]] bool genes_add(double level = 0.05) const {
+    return p_value() <= level && (clinical.better == Better::higher ? gain.value() > 0 : gain.value() < 0);
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const AddedValue& result) {
+    out << "Clinical terms alone: " << result.clinical << "With the genes: " << result.test;
+    if (!result.gain.estimate.has_value()) return out;
+    out << "The " << result.gain;
+    if (result.genes_add()) {
+      out << "The genes add to the clinical terms, at the 5% level.\n";
+    } else {
+      out << (result.p_value() <= 0.05
+                  ? "The genes carry a signal, but this strategy does no better than the clinical terms alone.\n"
+                  : "The genes are not shown to add to the clinical terms.\n");
+    }
+    return out << "The p-value is exact only where the genes are independent of the clinical terms.\n";
+  }
+};
+
+/// Permutes the genes, which are all the terms but the `clinical` ones, as a block. The strategy should keep the
+/// clinical terms unpenalized, or a gene that merely stands in for one of them can seem to add.
+template <class Data, class S, class R, detail::JudgesRows Measure>
+[[nodiscard]] AddedValue added_value_test(const Data& data, const std::vector<std::string>& clinical, const S& strategy,
+                                          const R& resampler, const Measure& metric,
+                                          const PermutationOptions& options = {}) {
+  const Rows fixed = detail::positions_of(data.schema(), clinical, "added_value_test");
+  Rows genes = detail::sequence(data.columns());
+  std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
+  if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
+  const auto alone =
+      cross_validate(data, OnColumns{clinical, Pipeline{MedianImpute{}, detail::PlainFitter<Data>{}}}, resampler);
+  return {detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options), alone.pooled(metric),
+          paired_difference(cross_validate(data, strategy, resampler), alone, metric, {.seed = options.seed})};
+}
+
+}  // namespace foldwise

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <foldwise/preprocess/median_impute.hpp>
+#include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/plain_fitter.hpp>
+#include <foldwise/study/omitted_cutoffs.hpp>
+#include <foldwise/study/omitted_residuals.hpp>
+#include <foldwise/validate/cross_validate.hpp>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+struct OmittedOptions {
+  std::optional<double> time{};   ///< The horizon of check (b), which is left out without one.
+  std::vector<double> cutoffs{};  ///< On the score; by default its quartiles.
+  double span = 0.75;             ///< Of the loess smooth.
+};
+
+/// Whether a covariate that the model left out matters. Checks (a) and (b) ask whether it would improve this score, and
+/// (b) also fires for a harmless covariate that merely correlates with the score. Check (c) decides.
+struct OmittedCheck {
+  std::string covariate{};
+  ResidualCheck residuals{};
+  std::vector<CutoffCheck> cutoffs{};
+  std::string no_cutoffs{};  ///< Why there are none, if so.
+  /// Check (c): the likelihood-ratio or F test of the covariate in a model that holds all the candidates.
+  Estimate adjusted_p = missing;
+  std::vector<std::string> cautions{};
+
+  friend std::ostream& operator<<(std::ostream& out, const OmittedCheck& check) {
+    const auto p = [](const Estimate& value) {
+      return value.has_value() ? "p " + detail::p_value_text(value.value()) : "no test: " + value.reason();
+    };
+    out << "Omitted covariate " << detail::quote(check.covariate)
+        << "\n(a) Training residuals against it: " << p(check.residuals.trend_p);
+    if (check.residuals.shape_p.has_value()) out << " for a trend, " << p(check.residuals.shape_p) << " for any shape";
+    out << "\n(b) "
+        << (check.cutoffs.empty() ? "No check: " + check.no_cutoffs : "Odds of being classed rightly, per unit of it")
+        << '\n';
+    detail::TextTable table(
+        {"column", "among", "cut-off", "median odds ratio", "repeats with p < 0.05", "repeats with a fit"}, 2);
+    for (const CutoffCheck& each : check.cutoffs)
+      table.add({each.column, each.cases ? "cases" : "controls", detail::significant(each.cutoff, 3),
+                 detail::cell_of(each.median_odds_ratio()), detail::fixed(100 * each.share_significant(), 0) + '%',
+                 detail::concat(each.odds_ratios.size(), " of ", each.repeats)});
+    if (!check.cutoffs.empty())
+      out << table << "This also fires for a harmless covariate that correlates with the score.\n";
+    out << "(c) Beside all the candidates: " << p(check.adjusted_p) << '\n';
+    if (check.adjusted_p.has_value())
+      out << (check.adjusted_p.value() < 0.05 ? "It matters: it tells of the outcome what the candidates do not.\n"
+                                              : "It is not shown to add to the candidates, as a linear term.\n");
+    for (const std::string& caution : check.cautions) out << "Note: " << caution << ".\n";
+    return out;
+  }
+};
+
+namespace detail {
+
+/// Check (c), on complete rows of `covariate`. A candidate of the same name is the covariate itself.
+template <class Data>
+[[nodiscard]] Estimate test_beside_candidates(const Data& data, const Predictors& covariate) {
+  const Term& added = covariate.schema().term(0);
+  KeepTerms others{data.schema().term_names()};
+  std::erase(others.names, added.name);
+  const Data without = transformed(MedianImpute{}, transformed(others, data).second).second;
+  Eigen::MatrixXd values(data.rows(), without.columns() + covariate.columns());
+  values << without.predictors().matrix(), covariate.matrix();
+  std::vector<Term> terms = without.schema().terms();
+  terms.push_back(added);
+  const auto larger =
+      usable_fit(PlainFitter<Data>{}, data.with_predictors(data.predictors().with_values(std::move(values), terms)));
+  const auto smaller = usable_fit(PlainFitter<Data>{}, without);
+  const Index df = larger.df() - smaller.df();
+  if (df == 0) return Estimate::undefined("it is a combination of the candidates");
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    return ChiSquareTest{2 * (larger.log_likelihood() - smaller.log_likelihood()), df}.p_value();
+  } else {
+    return f_test_p_value(larger.residual_sum_of_squares() / smaller.residual_sum_of_squares(), static_cast<double>(df),
+                          larger.residual_df());
+  }
+}
+
+}  // namespace detail
+
+/// Checks the term called `name` in `source`, which has the same rows as the validation's data: the same table, say,
+/// read without ignoring that column. Rows where it is missing are left out. Throws an `Error` if there are too few
+/// events, or a fold failed.
+template <class Data, class M>
+[[nodiscard]] OmittedCheck check_omitted(const Validation<Data, M>& cv, const Data& source, const std::string& name,
+                                         const OmittedOptions& options = {}) {
+  const Data& data = cv.data();
+  if (!(source.outcome() == data.outcome()))
+    detail::refuse(
+        "check_omitted: the covariate must come from the same rows as the validation, in the same order, but the "
+        "outcomes differ");
+  const Predictors covariate =
+      conform(source.predictors(), std::vector{source.schema().term(source.schema().find(name, "check_omitted"))});
+  const Eigen::VectorXd first = covariate.column(0);
+  Rows known = detail::sequence(data.rows());
+  std::erase_if(known, [&](Index row) { return std::isnan(first[row]); });
+  const Eigen::MatrixXd values = covariate.subset(known).matrix();
+  if (known.empty() || values.colwise().minCoeff() == values.colwise().maxCoeff())
+    detail::refuse("check_omitted: ", detail::quote(name), " does not vary, so there is nothing to check");
+  const Data part = data.subset(known);
+
+  OmittedCheck result{.covariate = name, .no_cutoffs = "it is for a survival outcome, at a given time"};
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    const Index events = part.outcome().event_count();
+    detail::require_events("the checks of " + detail::quote(name), events);
+    if (options.time)
+      result.no_cutoffs = detail::failure_of([&] {
+                            result.cutoffs = detail::check_cutoffs(data.outcome(), cv.scores(), covariate, known,
+                                                                   *options.time, options.cutoffs);
+                          }).value_or("");
+    if (events < 5 * data.columns() && events > data.columns())
+      result.cautions.emplace_back("with under 5 events a coefficient, the p-value of (c) is too small");
+  }
+  result.residuals = detail::check_residuals(cv, covariate, known, options.span);
+  result.adjusted_p =
+      detail::or_undefined([&] { return detail::test_beside_candidates(part, covariate.subset(known)); });
+  if (part.rows() < data.rows())
+    result.cautions.push_back(detail::concat("the covariate is missing in ",
+                                             detail::counted(data.rows() - part.rows(), "row"), ", left out"));
+  if (!part.predictors().incomplete_columns().empty())
+    result.cautions.emplace_back(
+        "for (c), missing candidates are filled with medians, so a covariate that correlates with them can seem to "
+        "matter");
+  if (!data.subject().empty()) result.cautions.emplace_back("the tests take rows of one subject as independent");
+  return result;
+}
+
+}  // namespace foldwise

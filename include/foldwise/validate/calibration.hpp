@@ -1,0 +1,67 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <foldwise/metric/calibration.hpp>
+#include <foldwise/validate/event_rates.hpp>
+#include <foldwise/validate/predictions.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+namespace detail {
+
+/// Each repeat is calibrated alone. Averaging their predictions first would judge an ensemble, which flatters.
+template <HeldOut V, class Calibrate>
+[[nodiscard]] Calibration mean_calibration(const V& results, const std::vector<Predictions>& repeats,
+                                           std::optional<int> groups, const Calibrate& calibrate) {
+  std::vector<Calibration> each;
+  for (const auto& [rows, values] : repeats) {
+    each.push_back(calibrate(results.data().outcome().subset(rows), values.col(0), groups));
+    groups = static_cast<int>(each.back().groups.size());
+  }
+  Calibration mean = each.front();
+  for (std::size_t g = 0; g < mean.groups.size(); ++g)
+    mean.groups[g] = {mean_of(each, [&](const Calibration& one) { return one.groups[g].rows; }).value(),
+                      mean_of(each, [&](const Calibration& one) { return one.groups[g].predicted; }),
+                      mean_interval(each, [&](const Calibration& one) { return one.groups[g].observed; })};
+  mean.level = mean_interval(each, [](const Calibration& one) { return one.level; });
+  mean.slope = mean_interval(each, [](const Calibration& one) { return one.slope; });
+  if (V::shares_training)
+    mean.cautions.emplace_back("the intervals are approximate: they leave out the variation of training");
+  if (!results.data().subject().empty() || !results.data().batch().empty())
+    mean.cautions.emplace_back("the intervals take rows as independent, also within a batch or a subject");
+  return mean;
+}
+
+}  // namespace detail
+
+/// Of a cross-validation's or a test set's predicted risks by `time`. Throws an `Error` if there are too few events by
+/// then, or a fold failed.
+template <HeldOut V>
+  requires std::same_as<DataOf<V>, SurvivalData>
+[[nodiscard]] Calibration calibration(const V& results, double time, std::optional<int> groups = {}) {
+  Calibration result =
+      detail::mean_calibration(results, results.survival({time}), groups,
+                               [&](const SurvivalOutcome& outcome, VectorView survival, std::optional<int> count) {
+                                 return calibration(outcome, Eigen::VectorXd(1 - survival.array()), time, count);
+                               });
+  if constexpr (V::shares_training)
+    if (const std::string caution = detail::event_rate_caution(results.data().outcome(), results.splits(), time);
+        !caution.empty())
+      result.cautions.push_back(caution);
+  return result;
+}
+
+template <HeldOut V>
+  requires std::same_as<DataOf<V>, RegressionData>
+[[nodiscard]] Calibration calibration(const V& results, std::optional<int> groups = {}) {
+  return detail::mean_calibration(results, results.scores(), groups,
+                                  [](const RegressionOutcome& outcome, VectorView predicted, std::optional<int> count) {
+                                    return calibration(outcome, predicted, count);
+                                  });
+}
+
+}  // namespace foldwise
