@@ -1,4 +1,5 @@
 #include <foldwise/metric/time_dependent.hpp>
+#include <foldwise/model/scorer.hpp>
 #include <foldwise/resample/batch_folds.hpp>
 #include <foldwise/resample/k_fold.hpp>
 #include <foldwise/study/catalogue.hpp>
@@ -34,6 +35,11 @@ void add_study(const Workload& w) {
   const auto data = [&w] { return fw::SurvivalData{fw::borrow(w.x), w.time, w.event}; };
   w.add("backward_aic", [=] { return fw::BackwardAic{}.fit(data()).model.aic(); });
   w.add("mfp", [=] { return fw::Mfp{}.fit(data()).cox().aic(); });
+  const fw::Scorer scorer(fw::Pipeline{fw::MedianImpute{}, fw::Mfp{.select = 1, .alpha = 1}}.fit(data()).freeze());
+  const Eigen::VectorXd patient = w.x.row(0);
+  w.add("one_patient", [=, time = w.time.mean()] {
+    return scorer.risk({patient.data(), static_cast<std::size_t>(patient.size())}, time);
+  });
   Workload sepsis;
   sepsis.name = "sepsis";
   sepsis.add("study", whole_study);

@@ -13,6 +13,12 @@ foreach(example breast_cancer sepsis_study)
   target_link_libraries(${example} PRIVATE foldwise_own)
 endforeach()
 
+find_package(nlohmann_json CONFIG QUIET)
+if(nlohmann_json_FOUND)
+  add_executable(from_plates from_plates.cpp)
+  target_link_libraries(from_plates PRIVATE foldwise_own nlohmann_json::nlohmann_json)
+endif()
+
 add_executable(validation_simulation simulation/validation_simulation.cpp)
 target_link_libraries(validation_simulation PRIVATE foldwise_own)
 

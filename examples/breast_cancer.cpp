@@ -46,7 +46,8 @@ int main() try {
 
   const auto cv = fw::cross_validate(train, strategy, fw::StratifiedKFold{.repeats = 2});
   std::cout << "\nThe German trial: " << test << fw::validation_surprise(cv, external, c)
-            << external.model().clamped(test.predictors()).size() << " values lie outside a curved term's range.\n"
+            << external.model().freeze().out_of_range(test.predictors()).size()
+            << " values lie outside their training range.\n"
             << "Against a linear Cox model, the "
             << fw::paired_difference(external, fw::validate_externally(fw::Cox{}, train, test), c) << '\n'
             << fw::calibration(external, five_years) << '\n'

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED CONFIG)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
-set(folders core table solver resample survival linear metric preprocess validate strategy study)
+set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(foldwise_tests ${sources})
@@ -25,7 +25,7 @@ endforeach()
 
 add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
                               $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
-                              $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study>
+                              $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study> $<TARGET_FILE:from_plates>
                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 foreach(route find_package fetch_content)

@@ -30,7 +30,7 @@ void add_common_options(CLI::App& app, Command<Columns>& command) {
          "--decimal", [&](const std::string& mark) { command.table.decimal = mark == "comma" ? ',' : '.'; },
          "The decimal mark, if the file leaves it open")
       ->check(CLI::IsMember({"point", "comma"}));
-  app.add_option("--folds", command.schemes.folds, "Folds in a repeat")->capture_default_str();
+  app.add_option("--folds", command.schemes.folds, "Folds in a repeat: 5, or as many as 3 or 4 batches");
   app.add_option("--repeats", command.schemes.repeats, "Repeats of the cross-validation: 10, or fewer past 2,000 rows");
   app.add_option("--seed", command.schemes.seed, "One seed always gives the same folds")->capture_default_str();
   app.add_option("--threads", command.threads, "0 uses every core. The result is the same")->capture_default_str();

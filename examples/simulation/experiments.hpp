@@ -132,9 +132,7 @@ template <class M>
   return run_trials(trials, 8, [&](fw::Random& random) {
     const auto whole = population.draw(400, 0, random);
     const auto data = with_gaps(whole, random);
-    const VectorXd first = data.column(0);
-    fw::Rows complete = fw::detail::sequence(data.rows());
-    std::erase_if(complete, [&](fw::Index row) { return std::isnan(first[row]); });
+    const fw::Rows complete = data.predictors().complete_rows();
     const fw::MultiplyImputed imputed{fw::Cox{}, {.cycles = 3}};
     const auto cv = fw::cross_validate(data, imputed, fw::StratifiedKFold{});
     VectorXd in_folds = VectorXd::Zero(2);

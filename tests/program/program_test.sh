@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the program and the examples as a user would, from the repository's root:
-#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY
+#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY FROM_PLATES
 set -euo pipefail
 foldwise=$1
 work=$(mktemp -d)
@@ -89,6 +89,14 @@ prints '^Slope: (0\.9|1\.0)'
 prints '^SIMULATED'
 prints '^C2 +100%'
 prints '^B +0\.[67][0-9]* +0\.[67]'
+
+"$6" "$work/plates" >"$work/out"
+prints '^Only in the clinical table: P240'
+prints '^MARK1 .* (8[5-9]|9[0-5])\.[0-9]%'
+prints '^C: 0\.[67]'
+prints '^reference = .*REF1.*REF2'
+prints '^Risk by day 365: 0\.[5-9]'
+grep -q '"format": 1' "$work/plates/model.json" || fail "no model file"
 
 "$2" >"$work/out"
 prints '^AUC\(365\): 0\.6.*over 20 repeats'

@@ -43,10 +43,10 @@ TEST_CASE("the hard case with zero and negative values: shifted, frozen, clamped
   CHECK(scores[2] == scores[0]);
   CHECK(scores[4] == scores[5]);
   CHECK(gap(model.freeze().predict(fresh), scores) == 0);
-  for (const auto& clamped : {model.clamped(fresh), model.freeze().clamped(fresh)}) {
-    REQUIRE(clamped.size() == 3);
-    CHECK((clamped[1].row == 2 && clamped[1].term == "x1" && clamped[1].value == -40 && clamped[1].used == -2));
-  }
+  const std::vector<fw::OutOfRange> outside = model.freeze().out_of_range(fresh);
+  REQUIRE(outside.size() == 3);
+  CHECK((outside[1].row == 2 && outside[1].term == "x1" && outside[1].value == -40 && outside[1].lowest == -2 &&
+         outside[1].clamped));
   CHECK_REFUSES(fw::Mfp{.shift = false}.fit(data), "\"x1\" has the value -2");
   CHECK_REFUSES((fw::FractionalPolynomials{{{"x1", {0.5}}}, false}.fit(data)), "\"x1\" has the value -2");
 }

@@ -6,8 +6,8 @@ TEST_CASE("Rubin's rules match mice, and the joint test matches mitml") {
   MatrixXd within(3, 3);
   for (Index k = 0; const Json& column : expected.at("estimates")) estimates.col(k++) = vector_of(column);
   for (Index k = 0; const Json& column : expected.at("within")) within.col(k++) = vector_of(column);
-  const fw::PooledFit pooled(std::vector<fw::Term>{{"age"}, {"both", {"none", "meal_cal", "wt_loss"}}}, estimates,
-                             within, expected.at("complete_df"));
+  const std::vector<fw::Term> terms{{"age"}, {"both", {"none", "meal_cal", "wt_loss"}}};
+  const fw::PooledFit pooled(terms, estimates, within, expected.at("complete_df"));
   for (std::size_t j = 0; j < 3; ++j) {
     const auto row = pooled.test(static_cast<Index>(j));
     CHECK(row.standard_error == near(expected.at("standard_error").at(j), 1e-9));
@@ -16,7 +16,9 @@ TEST_CASE("Rubin's rules match mice, and the joint test matches mitml") {
     CHECK(row.lower == near(expected.at("lower").at(j), 1e-9));
     CHECK(row.missing_information == near(expected.at("missing_information").at(j), 1e-9));
   }
-  CHECK(pooled.p_value("both") == near(expected.at("joint_p"), 1e-9));
+  const auto joint = [&](double df) { return fw::PooledFit(terms, estimates, within, df).p_value("both"); };
+  CHECK(joint(1e15) == near(expected.at("joint_p"), 1e-9));  // mitml's is for a large sample
+  CHECK(joint(5) > joint(1e15));
 }
 
 TEST_CASE("completed sets keep what was observed, and take the rest from observed rows, categories whole") {

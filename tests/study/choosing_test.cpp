@@ -158,12 +158,46 @@ TEST_CASE("permutations move whole subjects within batches, and only the genes w
   CHECK(test.p_value() == static_cast<double>(1 + as_good) / 10);
   last_fixed = true;
   CHECK(
-      has(printed(fw::added_value_test(data, {"x3"}, spy, fw::KFold{.folds = 2}, fw::HarrellC{}, {.permutations = 9})),
+      has(printed(fw::added_value_test(data, {"x3"}, spy, fw::KFold{.folds = 2}, fw::HarrellC{}, {.permutations = 19})),
           "exact only"));
 
   CHECK_REFUSES(fw::added_value_test(data, {"x1", "x2", "x3"}, spy, fw::KFold{}, fw::HarrellC{}), "no genes");
   CHECK_REFUSES(fw::permutation_test(simulate({.batches = 5000}), fw::Cox{}, fw::KFold{}, fw::HarrellC{}),
                 "within_batches");
+}
+
+TEST_CASE("a gene that stands in for a missing clinical value is not said to add, nor to be an omitted covariate") {
+  int added = 0;
+  int omitted = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const auto base = simulate({.rows = 200, .columns = 1, .seed = seed});
+    fw::Random random(seed + 99);
+    MatrixXd x = base.predictors().matrix().replicate(1, 2);
+    for (Index i = 0; i < 200; ++i) x.row(i) += Eigen::RowVector2d(i % 3 == 0 ? fw::missing : 0, 0.4 * random.normal());
+    const auto data = base.with_predictors(base.predictors().with_values(x, {"clinical", "gene"}));
+    const fw::Pipeline cox{fw::MedianImpute{}, fw::Cox{}};
+    added +=
+        fw::added_value_test(data, {"clinical"}, cox, fw::KFold{}, fw::HarrellC{}, {.permutations = 19}).genes_add()
+            ? 1
+            : 0;
+    omitted += fw::check_omitted(fw::cross_validate(data, fw::OnColumns{{"clinical"}, cox}, fw::KFold{}), data, "gene")
+                           .adjusted_p.value() < 0.05
+                   ? 1
+                   : 0;
+  }
+  CHECK(added <= 3);
+  CHECK(omitted <= 3);
+}
+
+TEST_CASE("tied scores still give two risk groups, and a rare level leaves the others their odds ratios") {
+  const auto lung = example_table("lung.csv");
+  const auto cv = fw::cross_validate(with_terms(lung, {"sex"}), fw::Cox{}, fw::StratifiedKFold{});
+  CHECK(fw::risk_groups(cv).at_risk(1, 0) == 138);
+  const auto by_age = fw::cross_validate(with_terms(lung, {"age"}), fw::Cox{}, fw::StratifiedKFold{});
+  const auto check =
+      fw::check_omitted(by_age, with_terms(lung, {"ph_ecog"}, {.categorical = {"ph_ecog"}}), "ph_ecog", {.time = 365});
+  CHECK(check.cutoffs[0].median_odds_ratio().has_value());
+  CHECK_FALSE(check.cutoffs[2].median_odds_ratio().has_value());
 }
 
 TEST_CASE("a permutation test finds a continuous signal, gives 1 for the null model, and ignores the threads") {

@@ -46,6 +46,8 @@ TEST_CASE("a test set is matched by name, and says what it lacks or brings") {
   const auto named = read("y,a,who\n1,1,p\n2,3,q\n3,2,r\n", "who");
   CHECK_REFUSES(fw::validate_externally(fw::LeastSquares{}, named, named.subset({1, 2})),
                 "the subject \"q\" is in both");
+  CHECK_REFUSES(fw::validate_externally(fw::LeastSquares{}, train, train.subset({3})), "row 4 is in both");
+  CHECK_REFUSES(fw::validate_externally(fw::Cox{}, sepsis(), sepsis()), "156 of the 156 test rows");
 }
 
 TEST_CASE("figures by batch, intervals by patient and by batch, and the surprise") {

@@ -110,6 +110,20 @@ class Predictors {
     for (Index i = 0; i < count; ++i) out[i] = source[stored_rows_[first + i] * step];
   }
 
+  /// The least and the greatest value of each of these columns, which are complete: 2 x columns.
+  [[nodiscard]] Eigen::Matrix2Xd ranges(const Rows& columns) const {
+    Eigen::Matrix2Xd result(2, std::ssize(columns));
+    Eigen::VectorXd values(rows());
+    for (Index k = 0; k < result.cols(); ++k) {
+      copy_column(detail::at(columns, k), values.data());
+      result.col(k) << values.minCoeff(), values.maxCoeff();
+    }
+    return result;
+  }
+
+  /// Which row of the matrix that was first given this one is, from 1: for messages.
+  [[nodiscard]] Index row_number(Index row) const { return stored_rows_[row] + 1; }
+
   /// The columns with a missing value in these rows, in order.
   [[nodiscard]] Rows incomplete_columns() const {
     Rows result;
@@ -117,6 +131,18 @@ class Predictors {
       if (column(j).hasNaN()) result.push_back(j);
     return result;
   }
+
+  /// The rows that have a value in every column.
+  [[nodiscard]] Rows complete_rows() const {
+    Eigen::VectorXd sum = Eigen::VectorXd::Zero(rows());
+    for (const Index j : storage_->columns_with_gaps) sum += column(j);
+    Rows result = detail::sequence(rows());
+    std::erase_if(result, [&](Index i) { return std::isnan(sum[i]); });
+    return result;
+  }
+
+  /// Whether both are subsets of one matrix, so that equal `row_number`s mean one row.
+  [[nodiscard]] bool shares_values_with(const Predictors& other) const { return storage_ == other.storage_; }
 
   /// Throws if `column` has a missing value in these rows.
   void require_complete(Index column, std::string_view user) const {

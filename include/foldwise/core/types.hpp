@@ -22,6 +22,9 @@ using Rows = std::vector<Index>;
 using VectorView = const Eigen::Ref<const Eigen::VectorXd>&;
 using MatrixView = const Eigen::Ref<const Eigen::MatrixXd>&;
 
+using MatrixRef = Eigen::Ref<Eigen::MatrixXd>;
+using VectorRef = Eigen::Ref<Eigen::VectorXd>;
+
 /// A predictor value that was not observed.
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 

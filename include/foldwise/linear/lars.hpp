@@ -52,16 +52,17 @@ struct LeastAngle {
   [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
     require_no_point();
     detail::require_path_length(name(), path_length);
+    if (index == PathIndex::lambda) {
+      const double largest = trace(train, {.steps = 0}).knots().front().lambda;
+      Eigen::VectorXd lambdas = detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
+      lambdas[path_length - 1] = 0;   // the path's end
+      lambdas[0] = detail::infinity;  // the null model in every fold
+      return lambdas;
+    }
     const Index size = index == PathIndex::step ? std::ssize(trace(train, {}).knots()) : path_length;
     Eigen::VectorXd result(size);
     for (Index k = 0; k < size; ++k)
       result[k] = static_cast<double>(k) / (index == PathIndex::step ? 1 : std::max(1, path_length - 1));
-    if (index != PathIndex::lambda) return result;
-    // Infinity is the null model in every fold, and 0 the path's end.
-    const double largest = trace(train, {.steps = 0}).knots().front().lambda;
-    result = detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
-    result[size - 1] = 0;
-    result[0] = detail::infinity;
     return result;
   }
 
@@ -73,16 +74,19 @@ struct LeastAngle {
     if (whole.rows() > 4 * whole.columns()) products.emplace(whole);
     return [*this, whole, products = std::move(products)](const RegressionData& part, const Rows& held_out,
                                                           VectorView grid) {
-      return path_on(part, index, grid, products ? products->without(whole.subset(held_out)) : std::nullopt);
+      return path_on(part, index, grid, products ? products->without(whole.subset(held_out)) : std::nullopt,
+                     held_out.empty());
     };
   }
 
   /// The path as far as `limits`.
   [[nodiscard]] LarsPath trace(const RegressionData& train, detail::LarsLimits limits,
-                               const std::optional<detail::CrossProducts>& known = {}) const {
+                               const std::optional<detail::CrossProducts>& known = {},
+                               bool measure_ranges = true) const {
     const Rows kept = detail::unpenalized_columns(detail::column_weights(train.schema(), keep, {}, name()));
     detail::LinearProblem problem(train, name());
     detail::require_fewer_than_rows(problem.columns, kept);
+    problem.measure_ranges = measure_ranges;
     limits.lambda /= problem.scale;
     const auto solve = [&](auto columns) {
       detail::Lars lars(columns, Drops, std::min(train.rows() - 1, train.columns()),
@@ -103,7 +107,8 @@ struct LeastAngle {
   }
 
   [[nodiscard]] LinearPath path_on(const RegressionData& train, PathIndex by, VectorView grid,
-                                   const std::optional<detail::CrossProducts>& known = {}) const {
+                                   const std::optional<detail::CrossProducts>& known = {},
+                                   bool measure_ranges = true) const {
     if (grid.size() == 0) detail::reject(name() + ": the grid", "empty", "hold at least one point");
     for (const double value : grid) detail::require_path_point(by, value);
     detail::LarsLimits limits;
@@ -112,7 +117,7 @@ struct LeastAngle {
     } else if (by == PathIndex::step || grid.isZero(0)) {  // any other fraction needs the path's end
       limits.steps = static_cast<Index>(std::ceil(std::min(1e15, grid.maxCoeff())));
     }
-    return trace(train, limits, known).on_grid(by, grid);
+    return trace(train, limits, known, measure_ranges).on_grid(by, grid);
   }
 };
 

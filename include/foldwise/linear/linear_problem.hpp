@@ -65,6 +65,8 @@ struct LinearProblem {
   Standardizer columns;
   Eigen::VectorXd response;  ///< Less the offset. Zeros if it is constant.
   double mean = 0, scale = 1;
+  bool measure_ranges =
+      true;  ///< False for a fit that only serves tuning, and would otherwise not read its rows at all.
 
   LinearProblem(const RegressionData& data, std::string_view fitter)
       : schema(data.schema()),
@@ -82,7 +84,13 @@ struct LinearProblem {
   /// From standardized coefficients, `used` x grid, of columns that have been measured.
   [[nodiscard]] LinearScores scores(const Rows& used, Eigen::MatrixXd beta) const {
     beta.array().colwise() *= scale * take(columns.inverse_scale(), used).array();
-    return {schema, used, take(columns.centre(), used), std::move(beta), has_offset, mean};
+    return {schema,
+            used,
+            take(columns.centre(), used),
+            std::move(beta),
+            has_offset,
+            mean,
+            measure_ranges ? columns.predictors().ranges(used) : Eigen::Matrix2Xd()};
   }
 };
 

@@ -40,10 +40,10 @@ struct LogisticFit {
     z << Eigen::VectorXd::Ones(x.rows()), columns.load(sequence(x.columns()));
     LogisticLoss loss(success, weight);
     const NewtonResult fit = Newton(loss, z, weight.sum()).solve(100);
-    if (!fit.converged || !fit.infinite.empty()) return;
+    if (!fit.converged) return;
     const Eigen::VectorXd variance = fit.hessian.inverse().diagonal();
     for (Index j = 0; j < x.columns(); ++j) {
-      if (contains(fit.aliased, j + 1)) continue;
+      if (contains(fit.aliased, j + 1) || contains(fit.infinite, j + 1)) continue;
       log_odds_ratio[j] = fit.beta[j + 1] * columns.inverse_scale()[j];
       p_value[j] = ChiSquareTest{fit.beta[j + 1] * fit.beta[j + 1] / variance[j + 1], 1}.p_value();
     }

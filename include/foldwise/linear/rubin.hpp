@@ -43,17 +43,17 @@ class PooledFit {
     if (!(within_(column, column) > 0)) return {{name, missing, missing, missing, missing, missing}, missing, missing};
     const double total = within_(column, column) + between_(column, column);
     const double share = between_(column, column) / total;
-    const double observed = (complete_df_ + 1) / (complete_df_ + 3) * complete_df_ * (1 - share);
-    const double df = std::max(0.1, 1 / (share * share / std::max(1.0, m_ - 1) + 1 / observed));
+    const double df = small_sample_df(std::max(1.0, m_ - 1) / (share * share), share);
     const double b = estimate_[column];
     const double margin = detail::t_critical_value(level, df) * std::sqrt(total);
     return {
         {name, b, std::sqrt(total), b - margin, b + margin, detail::f_test_p_value(df / (df + b * b / total), 1, df)},
         df,
-        share + 2 * (1 - share) / (df + 3)};
+        share > 0 ? share + 2 * (1 - share) / (df + 3) : 0};
   }
 
-  /// The pooled Wald test that a term has no effect. For several columns it is D1 of Li, Raghunathan and Rubin (1991).
+  /// The pooled Wald test that a term has no effect. For several columns it is D1 of Li, Raghunathan and Rubin (1991),
+  /// with its degrees of freedom lowered as for one coefficient.
   [[nodiscard]] double p_value(const std::string& term) const {
     const Index position = schema_.find(term, "the pooled fit");
     const Index first = schema_.first_column(position);
@@ -67,10 +67,10 @@ class PooledFit {
     factor.factor(within, 1e-10 * within.diagonal(), &dependent);
     const auto k = static_cast<double>(wald.df);
     const double increase = factor.inverse().cwiseProduct(between_.block(first, first, width, width)).sum() / k;
-    if (increase < 1e-6) return wald.p_value();
-    const double t = k * (m_ - 1);
-    const double df = t > 4 ? 4 + (t - 4) * std::pow(1 + (1 - 2 / t) / increase, 2)
-                            : t * (1 + 1 / k) * std::pow(1 + 1 / increase, 2) / 2;
+    const double t = k * std::max(1.0, m_ - 1);
+    const double large_sample = t > 4 ? 4 + (t - 4) * std::pow(1 + (1 - 2 / t) / increase, 2)
+                                      : t * (1 + 1 / k) * std::pow(1 + 1 / increase, 2) / 2;
+    const double df = small_sample_df(large_sample, increase / (1 + increase));
     return detail::f_test_p_value(df / (df + wald.statistic / (1 + increase)), k, df);
   }
 
@@ -87,6 +87,12 @@ class PooledFit {
   }
 
  private:
+  /// Barnard and Rubin's, where this `share` of the variance is between the fits. It never exceeds the complete data's.
+  [[nodiscard]] double small_sample_df(double large_sample, double share) const {
+    const double observed = (complete_df_ + 1) / (complete_df_ + 3) * complete_df_ * (1 - share);
+    return std::max(0.1, 1 / (1 / large_sample + 1 / observed));
+  }
+
   Schema schema_;
   double m_, complete_df_;
   Eigen::VectorXd estimate_;

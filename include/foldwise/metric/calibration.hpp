@@ -87,6 +87,21 @@ inline void require_risks(VectorView risk, Index rows) {
   return {.estimate = test.coefficient, .ends = {test.lower, test.upper}, .standard_error = test.standard_error};
 }
 
+template <class Outcome>
+[[nodiscard]] ConfidenceInterval calibration_slope(const Outcome& outcome, const Eigen::VectorXd& risk, double time) {
+  if (outcome.event_by(time).sum() < 2)
+    return ConfidenceInterval::undefined("too few events have a risk between 0 and 1");
+  const Eigen::VectorXd log_hazard = (-(-risk.array()).log1p()).log();
+  const CoxModel fit =
+      Cox{}.fit({log_hazard, outcome.time().cwiseMin(time), outcome.event_by(time), {.weight = outcome.weight()}});
+  const double b = fit.coefficients()[0];
+  const double error = fit.standard_errors()[0];
+  if (!std::isfinite(error))
+    return ConfidenceInterval::undefined("the risks do not vary, or order the events perfectly");
+  const double z = normal_critical_value(0.95);
+  return {.estimate = b, .ends = {b - z * error, b + z * error}, .standard_error = error};
+}
+
 }  // namespace detail
 
 /// Predicted `risk` of an event by `time`, against Kaplan-Meier. The slope is Cox's coefficient of log(-log(1 - risk)),
@@ -103,14 +118,11 @@ template <std::same_as<SurvivalOutcome> Outcome>
                        return detail::observed_risk(outcome.subset(rows), time);
                      })};
   result.level = detail::observed_risk(outcome, time, risk.dot(weight) / weight.sum());
-  const Eigen::VectorXd log_hazard = (-(-risk.array().max(1e-15).min(1 - 1e-15)).log1p()).log();
-  const CoxModel fit = Cox{}.fit({log_hazard, outcome.time().cwiseMin(time), event, {.weight = weight}});
-  const double b = fit.coefficients()[0];
-  const double error = fit.standard_errors()[0];
-  const double z = detail::normal_critical_value(0.95);
-  result.slope = std::isfinite(error)
-                     ? detail::interval_of({"", b, error, b - z * error, b + z * error, missing})
-                     : ConfidenceInterval::undefined("the risks do not vary, or order the events perfectly");
+  Rows uncertain = detail::sequence(risk.size());
+  std::erase_if(uncertain, [&](Index i) { return risk[i] == 0 || risk[i] == 1; });
+  if (std::ssize(uncertain) < risk.size())
+    result.cautions.emplace_back("risks of exactly 0 or 1 are left out of the slope");
+  result.slope = detail::calibration_slope(outcome.subset(uncertain), detail::take(risk, uncertain), time);
   result.level.name = "Observed / expected";
   result.slope.name = "Slope";
   return result;

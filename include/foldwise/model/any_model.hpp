@@ -68,7 +68,7 @@ class AnyModel {
 
     [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const override {
       if constexpr (HasSurvival<M>) return model.survival(x, times);
-      lacks("survival(x, times), which the Brier score needs");
+      lacks("survival(x, times), which predicted risks need");
     }
     [[nodiscard]] std::vector<std::string> selected() const override {
       if constexpr (HasSelected<M>) return model.selected();

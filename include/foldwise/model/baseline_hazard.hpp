@@ -32,7 +32,12 @@ struct BaselineHazard {
     return std::exp(log_hazard_at(t, find(stratum)));
   }
 
-  /// exp(-H(t) exp(score)), rows x times.
+  /// exp(-H(t) exp(score)).
+  [[nodiscard]] double survival(double score, double t, const std::string& stratum = {}) const {
+    return survival_at(log_hazard_at(t, find(stratum)), score);
+  }
+
+  /// The same, rows x times.
   [[nodiscard]] Eigen::MatrixXd survival(VectorView scores, const Groups& stratum,
                                          const std::vector<double>& times) const {
     Eigen::MatrixXd result(scores.size(), std::ssize(times));
@@ -43,13 +48,16 @@ struct BaselineHazard {
         const Stratum& its = find(stratum.label(i));
         for (Index k = 0; k < result.cols(); ++k) curve->second[k] = log_hazard_at(detail::at(times, k), its);
       }
-      for (Index k = 0; k < result.cols(); ++k) result(i, k) = std::exp(-std::exp(curve->second[k] + scores[i]));
+      for (Index k = 0; k < result.cols(); ++k) result(i, k) = survival_at(curve->second[k], scores[i]);
     }
     return result;
   }
 
  private:
+  static double survival_at(double log_h, double score) { return std::exp(-std::exp(log_h + score)); }
+
   [[nodiscard]] const Stratum& find(const std::string& name) const {
+    if (strata.empty()) detail::refuse("a model of a continuous outcome has no survival curves; use its score");
     if (strata.size() == 1 && strata.front().name.empty()) return strata.front();
     const auto found =
         std::find_if(strata.begin(), strata.end(), [&](const Stratum& each) { return each.name == name; });

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/model/baseline_hazard.hpp>
 #include <foldwise/model/linear_score.hpp>
 #include <foldwise/model/steps.hpp>
+#include <foldwise/table/new_rows.hpp>
 #include <set>
 #include <string>
 #include <utility>
@@ -45,14 +47,32 @@ struct FrozenModel {
   std::vector<FrozenModel> members{};
 
   /// The predictors that it asks for.
-  [[nodiscard]] const Schema& schema() const {
-    if (steps.empty()) return score.schema;
-    return std::visit([](const auto& step) -> const Schema& { return step.schema; }, steps.front());
+  [[nodiscard]] const Schema& schema() const { return steps.empty() ? score.schema : detail::input_of(steps.front()); }
+
+  /// The names of the terms that a prediction depends on: those selected, and those that normalise or impute them.
+  [[nodiscard]] std::set<std::string> needs() const {
+    const std::vector<std::string> used = selected();
+    std::set<std::string> needed(used.begin(), used.end());
+    for (const FrozenModel& member : members) needed.merge(member.needs());
+    const auto add = [&](const auto& step) {
+      if constexpr (requires { step.add_needs(needed); }) step.add_needs(needed);
+    };
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) std::visit(add, *step);
+    return needed;
+  }
+
+  /// A table's rows, as this model takes them. Columns are matched by name, and only those that it `needs` are read.
+  [[nodiscard]] Predictors predictors(const Table& table, const NewRowColumns& columns = {}) const {
+    return detail::new_rows(table, schema(), needs(), columns);
+  }
+
+  [[nodiscard]] Eigen::VectorXd predict(const Table& table, const NewRowColumns& columns = {}) const {
+    return predict(predictors(table, columns));
   }
 
   /// The columns that the score sees.
   [[nodiscard]] Predictors transform(Predictors x) const {
-    for (const Step& step : steps) x = applied(step, x);
+    for (const Step& step : steps) x = std::visit([&](const auto& each) { return each.apply(x); }, step);
     return x;
   }
 
@@ -66,22 +86,34 @@ struct FrozenModel {
     const Predictors x = transform(given);
     if (!members.empty())
       return detail::mean_over(members, [&](const FrozenModel& member) { return member.survival(x, times); });
-    if (baseline.strata.empty())
-      detail::refuse("a model of a continuous outcome has no survival curves; use predict()");
+
     return baseline.survival(score.predict(x), x.stratum(), times);
   }
 
-  /// The values of `x` that a curved term clamps to its training range when it predicts.
-  [[nodiscard]] std::vector<Clamped> clamped(Predictors x) const {
-    std::vector<Clamped> found;
-    const auto add = [&](const std::vector<Clamped>& more) { found.insert(found.end(), more.begin(), more.end()); };
-    for (const Step& step : steps) {
-      if (const auto* power = std::get_if<PowerStep>(&step)) add(power->clamped(x));
-      x = applied(step, x);
+  /// The values that the model needs and that lie outside their training range, by row. A gene's is its expression.
+  [[nodiscard]] std::vector<OutOfRange> out_of_range(Predictors x) const {
+    std::vector<OutOfRange> found;
+    const auto look = [&](const auto& step) {
+      if constexpr (requires { step.find_out_of_range(x, found); })
+        step.find_out_of_range(conform(x, step.schema), found);
+      x = step.apply(x);
+    };
+    for (const Step& step : steps) std::visit(look, step);
+    x = conform(x, score.schema);
+    for (Index k = 0; k < score.range.cols(); ++k) {
+      const Index column = detail::at(score.columns, k);
+      const Term& term = score.schema.term(score.schema.term_of(column));
+      if (term.sources.empty())
+        detail::find_out_of_range(x, column, score.range(0, k), score.range(1, k), false, found);
     }
-    for (const FrozenModel& member : members) add(member.clamped(x));
+    for (const FrozenModel& member : members)
+      for (OutOfRange& each : member.out_of_range(x)) found.push_back(std::move(each));
+    const std::set<std::string> needed = needs();
     std::set<std::pair<Index, std::string>> seen;
-    std::erase_if(found, [&](const Clamped& each) { return !seen.emplace(each.row, each.term).second; });
+    std::erase_if(found, [&](const OutOfRange& each) {
+      return !needed.contains(each.term) || !seen.emplace(each.row, each.term).second;
+    });
+    detail::sort_by(found, [](const OutOfRange& each) { return static_cast<double>(each.row); });
     return found;
   }
 
@@ -97,10 +129,6 @@ struct FrozenModel {
   [[nodiscard]] FrozenModel freeze() const { return *this; }
 
  private:
-  static Predictors applied(const Step& step, const Predictors& x) {
-    return std::visit([&](const auto& each) { return each.apply(x); }, step);
-  }
-
   [[nodiscard]] Eigen::VectorXd coefficients_in(const Schema& wider) const {
     const Eigen::VectorXd own = coefficients();
     Eigen::VectorXd result = Eigen::VectorXd::Zero(wider.columns());

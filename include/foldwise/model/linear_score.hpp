@@ -17,7 +17,8 @@ struct LinearScore {
   Eigen::VectorXd centre{};
   Eigen::VectorXd slope{};
   bool has_offset = false;
-  double level = 0;  ///< The mean response; 0 for survival.
+  double level = 0;          ///< The mean response; 0 for survival.
+  Eigen::Matrix2Xd range{};  ///< Each column's least and greatest training value. Empty if not known.
 
   /// The score where every column is 0.
   [[nodiscard]] double intercept() const { return level - slope.dot(centre); }
@@ -30,9 +31,16 @@ struct LinearScore {
     for (Index k = 0; k < slope.size(); ++k) {
       x.require_complete(detail::at(columns, k), "predict");
       x.copy_column(detail::at(columns, k), column.data());
-      scores.array() += slope[k] * (column.array() - centre[k]);
+      add_term(k, column.data(), scores.data(), x.rows());
     }
     return scores;
+  }
+
+  /// Adds the k-th term for so many rows. It is fused, or not, alike for one row and for many.
+  void add_term(Index k, const double* values, double* scores, Index rows) const {
+    const double b = slope[k];
+    const double mean = centre[k];
+    for (Index i = 0; i < rows; ++i) scores[i] += b * (values[i] - mean);
   }
 
   /// One for each column of the schema.
@@ -46,12 +54,14 @@ struct LinearScore {
 
   /// The score of the given columns, less those whose slope is 0.
   [[nodiscard]] static LinearScore sparse(const Schema& schema, const Rows& columns, VectorView centre,
-                                          VectorView slope, bool has_offset) {
+                                          VectorView slope, bool has_offset, const Eigen::Matrix2Xd& range) {
     Rows used;
     used.reserve(columns.size());
     for (Index k = 0; k < slope.size(); ++k)
       if (slope[k] != 0) used.push_back(k);
     LinearScore result{schema, used, detail::take(centre, used), detail::take(slope, used), has_offset};
+    result.range.resize(2, range.size() == 0 ? 0 : std::ssize(used));
+    for (Index k = 0; k < result.range.cols(); ++k) result.range.col(k) = range.col(detail::at(used, k));
     for (Index& k : result.columns) k = detail::at(columns, k);
     return result;
   }

@@ -15,12 +15,13 @@ struct LinearScores {
   Eigen::MatrixXd slopes{};  ///< columns x grid
   bool has_offset = false;
   double level = 0;
+  Eigen::Matrix2Xd range{};
 
   [[nodiscard]] Index size() const { return slopes.cols(); }
 
   [[nodiscard]] LinearScore at(Index k) const {
     require_position("the position on the path", k, size());
-    LinearScore score = LinearScore::sparse(schema, columns, centre, slopes.col(k), has_offset);
+    LinearScore score = LinearScore::sparse(schema, columns, centre, slopes.col(k), has_offset, range);
     score.level = level;
     return score;
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/conform.hpp>
+#include <foldwise/model/step_parts.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,21 +20,17 @@ struct Curve {
   double lowest = 0;
   double highest = 0;
 
-  /// One column for each power. A missing value stays missing.
-  [[nodiscard]] Eigen::MatrixXd basis(VectorView x) const {
-    Eigen::MatrixXd result(x.size(), std::ssize(powers));
-    for (Index i = 0; i < x.size(); ++i) {
-      const double u = (std::clamp(x[i], lowest, highest) + shift) / scale;
-      for (Index k = 0; k < result.cols(); ++k) {
-        const double p = detail::at(powers, k);
-        if (k > 0 && p == detail::at(powers, k - 1)) {
-          result(i, k) = result(i, k - 1) * std::log(u);
-        } else {
-          result(i, k) = p == 0 ? std::log(u) : std::pow(u, p);
-        }
+  /// Writes one value for each power, `step` apart. A missing value stays missing.
+  void write(double x, double* out, Index step) const {
+    const double u = (std::clamp(x, lowest, highest) + shift) / scale;
+    for (Index k = 0; k < std::ssize(powers); ++k) {
+      const double p = detail::at(powers, k);
+      if (k > 0 && p == detail::at(powers, k - 1)) {
+        out[k * step] = out[(k - 1) * step] * std::log(u);
+      } else {
+        out[k * step] = p == 0 ? std::log(u) : std::pow(u, p);
       }
     }
-    return result;
   }
 
   /// Such as "((age + 1)/10)^-2", for a column called `name`.
@@ -48,46 +44,33 @@ struct Curve {
   }
 };
 
-/// A value that lay outside the training range of a curved term.
-struct Clamped {
-  Index row;
-  std::string term;
-  double value, used;
-};
-
 /// Replaces each curved column, where it stands, by its powers.
 struct PowerStep {
   Schema schema = Schema();
   std::vector<Curve> curves{};  ///< By increasing column.
   Schema result = Schema();
 
-  [[nodiscard]] Predictors apply(const Predictors& given) const {
-    Predictors x = conform(given, schema);
-    if (curves.empty()) return x;
-    Eigen::MatrixXd values(x.rows(), result.columns());
+  [[nodiscard]] const Schema& output() const { return result; }
+
+  void map(MatrixView in, MatrixRef out) const {
     auto curve = curves.begin();
-    for (Index j = 0, next = 0; j < x.columns(); ++j) {
+    for (Index j = 0, next = 0; j < in.cols(); ++j) {
       if (curve == curves.end() || curve->column != j) {
-        x.copy_column(j, values.col(next++).data());
+        out.col(next++) = in.col(j);
         continue;
       }
-      values.middleCols(next, std::ssize(curve->powers)) = curve->basis(x.column(j));
+      for (Index i = 0; i < in.rows(); ++i) curve->write(in(i, j), &out(i, next), out.outerStride());
       next += std::ssize((curve++)->powers);
     }
-    return x.with_values(std::move(values), result);
   }
 
-  [[nodiscard]] std::vector<Clamped> clamped(const Predictors& given) const {
-    const Predictors x = conform(given, schema);
-    std::vector<Clamped> found;
-    for (const Curve& curve : curves) {
-      const Eigen::VectorXd values = x.column(curve.column);
-      for (Index i = 0; i < values.size(); ++i)
-        if (values[i] < curve.lowest || values[i] > curve.highest)
-          found.push_back(
-              {i, schema.column_name(curve.column), values[i], std::clamp(values[i], curve.lowest, curve.highest)});
-    }
-    return found;
+  [[nodiscard]] Predictors apply(const Predictors& x) const {
+    return curves.empty() ? conform(x, schema) : detail::mapped(*this, x);
+  }
+
+  void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
+    for (const Curve& curve : curves)
+      detail::find_out_of_range(x, curve.column, curve.lowest, curve.highest, true, found);
   }
 };
 

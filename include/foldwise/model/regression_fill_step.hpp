@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/conform.hpp>
+#include <foldwise/model/step_parts.hpp>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -21,37 +23,42 @@ struct RegressionFillStep {
   Schema schema = Schema();
   std::vector<Equation> equations{};  ///< One for each column.
 
-  [[nodiscard]] Predictors apply(const Predictors& given) const {
-    Predictors x = conform(given, schema);
-    if (x.incomplete_columns().empty()) return x;
-    Eigen::MatrixXd values = x.matrix();
-    for (Index i = 0; i < values.rows(); ++i) values.row(i) = filled(values.row(i).transpose()).transpose();
-    return x.with_values(std::move(values), schema);
-  }
+  [[nodiscard]] const Schema& output() const { return schema; }
 
- private:
   /// A row's missing values depend on each other, so their equations are solved together, by Gauss-Seidel sweeps.
-  [[nodiscard]] Eigen::VectorXd filled(Eigen::VectorXd row) const {
-    Rows gaps;
-    for (Index j = 0; j < row.size(); ++j) {
-      if (!std::isnan(row[j])) continue;
-      gaps.push_back(j);
-      row[j] = detail::at(equations, j).mean;
-    }
-    bool moving = true;
-    for (int sweep = 0; moving && sweep < 200; ++sweep) {
-      moving = false;
-      for (const Index j : gaps) {
-        const Equation& its = detail::at(equations, j);
-        double value = its.mean;
-        for (Index k = 0; const Index other : its.from)
-          value += its.slope[k++] * (row[other] - detail::at(equations, other).mean);
-        value = std::clamp(value, its.lowest, its.highest);
-        moving = moving || std::abs(value - row[j]) > 1e-10 * (its.highest - its.lowest);
-        row[j] = value;
+  void map(MatrixView in, MatrixRef out) const {
+    for (Index i = 0; i < in.rows(); ++i) {
+      for (Index j = 0; j < in.cols(); ++j) out(i, j) = std::isnan(in(i, j)) ? detail::at(equations, j).mean : in(i, j);
+      bool moving = true;
+      for (int sweep = 0; moving && sweep < 200; ++sweep) {
+        moving = false;
+        for (Index j = 0; j < in.cols(); ++j) {
+          if (!std::isnan(in(i, j))) continue;
+          const Equation& its = detail::at(equations, j);
+          double value = its.mean;
+          for (Index k = 0; const Index other : its.from)
+            value += its.slope[k++] * (out(i, other) - detail::at(equations, other).mean);
+          value = std::clamp(value, its.lowest, its.highest);
+          moving = moving || std::abs(value - out(i, j)) > 1e-10 * (its.highest - its.lowest);
+          out(i, j) = value;
+        }
       }
     }
-    return row;
+  }
+
+  [[nodiscard]] Predictors apply(const Predictors& given) const {
+    const Predictors x = conform(given, schema);
+    return x.incomplete_columns().empty() ? x : detail::mapped(*this, x);
+  }
+
+  /// Adds the terms from which the `needed` ones would be filled, directly or not.
+  void add_needs(std::set<std::string>& needed) const {
+    for (std::size_t before = 0; before != needed.size();) {
+      before = needed.size();
+      for (Index j = 0; j < schema.columns(); ++j)
+        if (needed.contains(schema.sources_of({j}).front()))
+          for (const std::string& name : schema.sources_of(detail::at(equations, j).from)) needed.insert(name);
+    }
   }
 };
 

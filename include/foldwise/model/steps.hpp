@@ -3,12 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/conform.hpp>
-#include <foldwise/core/predictors.hpp>
-#include <foldwise/core/schema.hpp>
-#include <foldwise/core/types.hpp>
+#include <foldwise/model/cq_step.hpp>
 #include <foldwise/model/power_step.hpp>
 #include <foldwise/model/regression_fill_step.hpp>
+#include <foldwise/model/step_parts.hpp>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -20,14 +18,16 @@ struct FillStep {
   Schema schema = Schema();
   Eigen::VectorXd fill{};  ///< One for each column.
 
+  [[nodiscard]] const Schema& output() const { return schema; }
+
+  void map(MatrixView in, MatrixRef out) const {
+    for (Index j = 0; j < in.cols(); ++j)
+      for (Index i = 0; i < in.rows(); ++i) out(i, j) = std::isnan(in(i, j)) ? fill[j] : in(i, j);
+  }
+
   [[nodiscard]] Predictors apply(const Predictors& given) const {
-    Predictors x = conform(given, schema);
-    const Rows incomplete = x.incomplete_columns();
-    if (incomplete.empty()) return x;
-    Eigen::MatrixXd values = x.matrix();
-    for (const Index j : incomplete)
-      for (double& value : values.col(j)) value = std::isnan(value) ? fill[j] : value;
-    return x.with_values(std::move(values), schema);
+    const Predictors x = conform(given, schema);
+    return x.incomplete_columns().empty() ? x : detail::mapped(*this, x);
   }
 };
 
@@ -36,6 +36,8 @@ struct KeepStep {
   Schema schema = Schema();
   bool by_outcome = false;  ///< Whether the terms were chosen by looking at the training outcomes.
 
+  [[nodiscard]] const Schema& output() const { return schema; }
+  static void map(MatrixView in, MatrixRef out) { out = in; }
   [[nodiscard]] Predictors apply(const Predictors& x) const { return conform(x, schema); }
 };
 
@@ -44,7 +46,7 @@ struct KeepStep {
 /// prediction explode.
 struct ProductStep {
   struct Source {
-    Index column;
+    Index column = 0;
     double centre = 0, lowest = 0, highest = 0;
   };
 
@@ -53,43 +55,70 @@ struct ProductStep {
   std::vector<std::pair<Index, Index>> pairs{};  ///< Positions in `columns`.
   Schema result = Schema();
 
-  [[nodiscard]] Predictors apply(const Predictors& given) const {
-    const Predictors x = conform(given, schema);
-    Eigen::MatrixXd values(x.rows(), result.columns());
+  [[nodiscard]] const Schema& output() const { return result; }
+
+  void map(MatrixView in, MatrixRef out) const {
     Index next = 0;
-    for (const Source& source : columns) x.copy_column(source.column, values.col(next++).data());
-    Eigen::ArrayXXd factors(x.rows(), next);
-    for (Index k = 0; k < factors.cols(); ++k) {
-      const Source& source = detail::at(columns, k);
-      for (Index i = 0; i < x.rows(); ++i)
-        factors(i, k) = std::clamp(values(i, k), source.lowest, source.highest) - source.centre;
+    for (const Source& source : columns) out.col(next++) = in.col(source.column);
+    for (const auto& [a, b] : pairs) {
+      const Source first = detail::at(columns, a);
+      const Source second = detail::at(columns, b);
+      for (Index i = 0; i < in.rows(); ++i)
+        out(i, next) = (std::clamp(out(i, a), first.lowest, first.highest) - first.centre) *
+                       (std::clamp(out(i, b), second.lowest, second.highest) - second.centre);
+      ++next;
     }
-    for (const auto& [a, b] : pairs) values.col(next++) = factors.col(a) * factors.col(b);
-    return x.with_values(std::move(values), result);
+  }
+
+  [[nodiscard]] Predictors apply(const Predictors& x) const { return detail::mapped(*this, x); }
+
+  void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
+    for (const Source& source : columns)
+      if (source.lowest < source.highest)
+        detail::find_out_of_range(x, source.column, source.lowest, source.highest, true, found);
   }
 };
 
 /// Turns numeric terms into two categories, under their own names. A missing value stays missing.
 struct CutStep {
   struct Cut {
-    Index column;
-    double above;
+    Index column = 0;
+    double above = 0;
+    double lowest = 0, highest = 0;  ///< In training.
   };
 
   Schema schema = Schema();
   std::vector<Cut> cuts{};
   Schema result = Schema();
 
-  [[nodiscard]] Predictors apply(const Predictors& given) const {
-    const Predictors x = conform(given, schema);
-    Eigen::MatrixXd values = x.matrix();
-    for (const auto& [column, above] : cuts)
-      for (double& value : values.col(column))
-        if (!std::isnan(value)) value = value > above ? 1 : 0;
-    return x.with_values(std::move(values), result);
+  [[nodiscard]] const Schema& output() const { return result; }
+
+  void map(MatrixView in, MatrixRef out) const {
+    out = in;
+    for (const Cut& cut : cuts)
+      for (double& value : out.col(cut.column))
+        if (!std::isnan(value)) value = value > cut.above ? 1 : 0;
+  }
+
+  [[nodiscard]] Predictors apply(const Predictors& x) const { return detail::mapped(*this, x); }
+
+  void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
+    for (const Cut& cut : cuts) detail::find_out_of_range(x, cut.column, cut.lowest, cut.highest, false, found);
   }
 };
 
-using Step = std::variant<FillStep, KeepStep, ProductStep, CutStep, PowerStep, RegressionFillStep>;
+using Step = std::variant<FillStep, KeepStep, ProductStep, CutStep, PowerStep, RegressionFillStep, CqStep>;
+
+namespace detail {
+
+[[nodiscard]] inline const Schema& input_of(const Step& step) {
+  return std::visit([](const auto& each) -> const Schema& { return each.schema; }, step);
+}
+
+[[nodiscard]] inline const Schema& output_of(const Step& step) {
+  return std::visit([](const auto& each) -> const Schema& { return each.output(); }, step);
+}
+
+}  // namespace detail
 
 }  // namespace foldwise

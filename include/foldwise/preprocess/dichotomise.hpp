@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <map>
 #include <string>
@@ -26,7 +27,9 @@ struct Dichotomise {
       if (!std::isfinite(cutoff))
         detail::reject("Dichotomise: the cut-off of " + detail::quote(name), cutoff, "be finite");
       detail::at(terms, term).levels = {detail::concat("at most ", cutoff), detail::concat("over ", cutoff)};
-      step.cuts.push_back({schema.first_column(term), cutoff});
+      const std::vector<double> seen = detail::sorted_values(train.column(schema.first_column(term)));
+      step.cuts.push_back({schema.first_column(term), cutoff, seen.empty() ? cutoff : seen.front(),
+                           seen.empty() ? cutoff : seen.back()});
     }
     step.result = Schema(std::move(terms));
     return step;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <foldwise/core/disjoint_sets.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
@@ -64,23 +65,16 @@ template <class Data>
 template <class Data>
 [[nodiscard]] Blocks batch_blocks(const Data& data, const std::string& resampler) {
   if (data.batch().empty()) refuse(resampler, ": the data have no batches; name the batch column (--batch)");
-  Eigen::VectorXi parent(data.batch().code_count());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](int batch) {
-    while (parent[batch] != batch) batch = parent[batch] = parent[parent[batch]];
-    return batch;
-  };
+  DisjointSets batches(data.batch().code_count());
   const Blocks units = unit_blocks(data);
   Eigen::VectorXi batch_of_unit = Eigen::VectorXi::Constant(units.count(), -1);
   for (Index i = 0; i < data.rows(); ++i) {
     int& earlier = batch_of_unit[units.of_row[i]];
     if (earlier < 0) earlier = data.batch().code(i);
-    const int one = root(earlier);
-    const int other = root(data.batch().code(i));
-    parent[std::max(one, other)] = std::min(one, other);
+    batches.join(earlier, data.batch().code(i));
   }
   Eigen::VectorXi key(data.rows());
-  for (Index i = 0; i < key.size(); ++i) key[i] = root(data.batch().code(i));
+  for (Index i = 0; i < key.size(); ++i) key[i] = static_cast<int>(batches.root(data.batch().code(i)));
   return {data, key};
 }
 

@@ -6,9 +6,6 @@
 
 namespace foldwise::detail {
 
-using MatrixRef = Eigen::Ref<Eigen::MatrixXd>;
-using VectorRef = Eigen::Ref<Eigen::VectorXd>;
-
 /// Rows to make and multiply at a time, so that they stay in cache. A power of 2 would make columns collide there.
 inline constexpr Index gram_block_rows = 248;
 

@@ -20,6 +20,7 @@ class Standardizer {
         centre_(x_.columns()),
         inverse_scale_(Eigen::VectorXd::Constant(x_.columns(), missing)) {}
 
+  [[nodiscard]] const Predictors& predictors() const { return x_; }
   [[nodiscard]] Index rows() const { return x_.rows(); }
   [[nodiscard]] Index columns() const { return x_.columns(); }
   [[nodiscard]] double total_weight() const { return total_weight_; }

@@ -32,9 +32,6 @@ struct MfpModel : PipelineModel<KeepStep, PipelineModel<PowerStep, CoxModel>> {
     return settled || !usable(cox().status()) ? cox().status() : FitStatus::unsettled;
   }
 
-  /// The values of `x` that a curved term clamps to its training range when it predicts.
-  [[nodiscard]] std::vector<Clamped> clamped(const Predictors& x) const { return model.step.clamped(x); }
-
   friend std::ostream& operator<<(std::ostream& out, const MfpModel& mfp) {
     out << mfp.cox();
     for (const Curve& curve : mfp.curves())

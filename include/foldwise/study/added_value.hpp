@@ -14,7 +14,8 @@ namespace foldwise {
 struct AddedValue {
   PermutationTest test;     ///< The strategy with the real genes, against the same with permuted ones.
   Figure clinical;          ///< Cox, or least squares, on the clinical terms alone, on the same folds.
-  ConfidenceInterval gain;  ///< The strategy's figure less that one.
+  ConfidenceInterval gain;  ///< The strategy's figure less that one. It includes any better use of the clinical terms.
+  Index left_out;           ///< Rows that lack a clinical term.
 
   [[nodiscard]] double p_value() const { return test.p_value(); }
 
@@ -24,9 +25,12 @@ struct AddedValue {
   }
 
   friend std::ostream& operator<<(std::ostream& out, const AddedValue& result) {
-    out << "Clinical terms alone: " << result.clinical << "With the genes: " << result.test;
+    if (result.left_out > 0)
+      out << "Left out, as a gene could stand in for a missing clinical term: "
+          << detail::counted(result.left_out, "row") << ".\n";
+    out << "The strategy: " << result.test << "A linear model of the clinical terms alone: " << result.clinical;
     if (!result.gain.estimate.has_value()) return out;
-    out << "The " << result.gain;
+    out << "Against that model, the " << result.gain;
     if (result.genes_add()) {
       out << "The genes add to the clinical terms, at the 5% level.\n";
     } else {
@@ -39,19 +43,27 @@ struct AddedValue {
 };
 
 /// Permutes the genes, which are all the terms but the `clinical` ones, as a block. The strategy should keep the
-/// clinical terms unpenalized, or a gene that merely stands in for one of them can seem to add.
+/// clinical terms unpenalized, or a gene that merely stands in for one of them can seem to add. For that reason
+/// too, rows that lack a clinical term are left out.
 template <class Data, class S, class R, detail::JudgesRows Measure>
-[[nodiscard]] AddedValue added_value_test(const Data& data, const std::vector<std::string>& clinical, const S& strategy,
-                                          const R& resampler, const Measure& metric,
+[[nodiscard]] AddedValue added_value_test(const Data& whole, const std::vector<std::string>& clinical,
+                                          const S& strategy, const R& resampler, const Measure& metric,
                                           const PermutationOptions& options = {}) {
-  const Rows fixed = detail::positions_of(data.schema(), clinical, "added_value_test");
+  if (options.permutations < 19)
+    detail::reject("added_value_test: permutations", options.permutations, "be at least 19, for p to reach 0.05");
+  const Rows fixed = detail::positions_of(whole.schema(), clinical, "added_value_test");
+  const Data data = whole.subset(detail::keep_step(whole.schema(), fixed).apply(whole.predictors()).complete_rows());
+  if (2 * data.rows() < whole.rows())
+    detail::refuse("added_value_test: only ", data.rows(), " of ", whole.rows(),
+                   " rows have every clinical term; ignore the terms that are mostly missing");
   Rows genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
   if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
   const auto alone =
       cross_validate(data, OnColumns{clinical, Pipeline{MedianImpute{}, detail::PlainFitter<Data>{}}}, resampler);
   return {detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options), alone.pooled(metric),
-          paired_difference(cross_validate(data, strategy, resampler), alone, metric, {.seed = options.seed})};
+          paired_difference(cross_validate(data, strategy, resampler), alone, metric, {.seed = options.seed}),
+          whole.rows() - data.rows()};
 }
 
 }  // namespace foldwise

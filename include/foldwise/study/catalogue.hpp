@@ -6,6 +6,7 @@
 #include <foldwise/strategy/at_penalty.hpp>
 #include <foldwise/strategy/backward_aic.hpp>
 #include <foldwise/strategy/mfp.hpp>
+#include <foldwise/strategy/select_then_refit.hpp>
 #include <foldwise/survival/penalized_cox.hpp>
 #include <foldwise/validate/any_strategy.hpp>
 #include <functional>
@@ -35,11 +36,10 @@ namespace detail {
 /// Refuses names that the data lack, and a cut-off that leaves every row on one side.
 inline void require_catalogue_options(const SurvivalData& data, const CatalogueOptions& options) {
   static_cast<void>(positions_of(data.schema(), options.keep, "keep"));
-  for (const auto& [column, above] : Dichotomise{options.dichotomise}.fit(data).cuts) {
-    const Eigen::ArrayXd values = data.column(column);
-    if (!(values > above).any() || !(values <= above).any())
-      refuse("dichotomise: ", (values > above).any() ? "every" : "no", " value of ",
-             quote(data.schema().column_name(column)), " is over ", above, "; choose a cut-off within its range");
+  for (const auto& [column, above, lowest, highest] : Dichotomise{options.dichotomise}.fit(data).cuts) {
+    if (lowest > above || highest <= above)
+      refuse("dichotomise: ", lowest > above ? "every" : "no", " value of ", quote(data.schema().column_name(column)),
+             " is over ", above, "; choose a cut-off within its range");
   }
 }
 

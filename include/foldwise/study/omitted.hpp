@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <concepts>
-#include <foldwise/preprocess/median_impute.hpp>
 #include <foldwise/strategy/pipeline.hpp>
 #include <foldwise/strategy/plain_fitter.hpp>
 #include <foldwise/study/omitted_cutoffs.hpp>
@@ -47,7 +46,8 @@ struct OmittedCheck {
         {"column", "among", "cut-off", "median odds ratio", "repeats with p < 0.05", "repeats with a fit"}, 2);
     for (const CutoffCheck& each : check.cutoffs)
       table.add({each.column, each.cases ? "cases" : "controls", detail::significant(each.cutoff, 3),
-                 detail::cell_of(each.median_odds_ratio()), detail::fixed(100 * each.share_significant(), 0) + '%',
+                 detail::cell_of(each.median_odds_ratio()),
+                 each.odds_ratios.empty() ? "-" : detail::fixed(100 * each.share_significant(), 0) + '%',
                  detail::concat(each.odds_ratios.size(), " of ", each.repeats)});
     if (!check.cutoffs.empty())
       out << table << "This also fires for a harmless covariate that correlates with the score.\n";
@@ -62,19 +62,30 @@ struct OmittedCheck {
 
 namespace detail {
 
-/// Check (c), on complete rows of `covariate`. A candidate of the same name is the covariate itself.
+/// Check (c). A candidate of the same name is the covariate itself. Only complete rows take part, since the covariate
+/// would otherwise stand in for the missing values of a candidate that it correlates with.
 template <class Data>
-[[nodiscard]] Estimate test_beside_candidates(const Data& data, const Predictors& covariate) {
-  const Term& added = covariate.schema().term(0);
-  KeepTerms others{data.schema().term_names()};
+[[nodiscard]] Estimate test_beside_candidates(const Data& whole, const Predictors& all_values) {
+  const Term& added = all_values.schema().term(0);
+  KeepTerms others{whole.schema().term_names()};
   std::erase(others.names, added.name);
-  const Data without = transformed(MedianImpute{}, transformed(others, data).second).second;
-  Eigen::MatrixXd values(data.rows(), without.columns() + covariate.columns());
+  const Data candidates = transformed(others, whole).second;
+  const Rows complete = candidates.predictors().complete_rows();
+  const Data without = candidates.subset(complete);
+  const Predictors covariate = all_values.subset(complete);
+  Index size = without.rows();
+  if constexpr (std::same_as<Data, SurvivalData>)
+    size = without.outcome().event_count() / 3;  // or p would be far too small
+  if (size < without.columns() + covariate.columns())
+    return Estimate::undefined(concat("not estimable: ", counted(without.rows(), "complete row"),
+                                      " are too few, or have too few events, for ",
+                                      counted(without.columns() + covariate.columns(), "coefficient")));
+  Eigen::MatrixXd values(without.rows(), without.columns() + covariate.columns());
   values << without.predictors().matrix(), covariate.matrix();
   std::vector<Term> terms = without.schema().terms();
   terms.push_back(added);
-  const auto larger =
-      usable_fit(PlainFitter<Data>{}, data.with_predictors(data.predictors().with_values(std::move(values), terms)));
+  const auto larger = usable_fit(PlainFitter<Data>{},
+                                 without.with_predictors(without.predictors().with_values(std::move(values), terms)));
   const auto smaller = usable_fit(PlainFitter<Data>{}, without);
   const Index df = larger.df() - smaller.df();
   if (df == 0) return Estimate::undefined("it is a combination of the candidates");
@@ -101,9 +112,7 @@ template <class Data, class M>
         "outcomes differ");
   const Predictors covariate =
       conform(source.predictors(), std::vector{source.schema().term(source.schema().find(name, "check_omitted"))});
-  const Eigen::VectorXd first = covariate.column(0);
-  Rows known = detail::sequence(data.rows());
-  std::erase_if(known, [&](Index row) { return std::isnan(first[row]); });
+  const Rows known = covariate.complete_rows();
   const Eigen::MatrixXd values = covariate.subset(known).matrix();
   if (known.empty() || values.colwise().minCoeff() == values.colwise().maxCoeff())
     detail::refuse("check_omitted: ", detail::quote(name), " does not vary, so there is nothing to check");
@@ -118,8 +127,8 @@ template <class Data, class M>
                             result.cutoffs = detail::check_cutoffs(data.outcome(), cv.scores(), covariate, known,
                                                                    *options.time, options.cutoffs);
                           }).value_or("");
-    if (events < 5 * data.columns() && events > data.columns())
-      result.cautions.emplace_back("with under 5 events a coefficient, the p-value of (c) is too small");
+    if (events < 5 * data.columns() && events > 3 * data.columns())
+      result.cautions.emplace_back("with under 5 events a coefficient, the p-value of (c) is a little too small");
   }
   result.residuals = detail::check_residuals(cv, covariate, known, options.span);
   result.adjusted_p =
@@ -128,9 +137,7 @@ template <class Data, class M>
     result.cautions.push_back(detail::concat("the covariate is missing in ",
                                              detail::counted(data.rows() - part.rows(), "row"), ", left out"));
   if (!part.predictors().incomplete_columns().empty())
-    result.cautions.emplace_back(
-        "for (c), missing candidates are filled with medians, so a covariate that correlates with them can seem to "
-        "matter");
+    result.cautions.emplace_back("check (c) uses only the rows that have every candidate");
   if (!data.subject().empty()) result.cautions.emplace_back("the tests take rows of one subject as independent");
   return result;
 }

@@ -8,6 +8,7 @@
 #include <foldwise/validate/external.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <map>
+#include <numeric>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -32,10 +33,19 @@ template <Model M>
     if (!(share > std::exchange(last, share) && share < 1))
       detail::reject("risk groups: a quantile", share, "lie in (0, 1), above the one before it");
   const Eigen::VectorXd scores = detail::checked_scores(model, train.predictors());
-  if (!options.search) return detail::quantiles(scores, options.quantiles);
+  // With tied scores a quantile may be the highest of them, which would leave no row above it.
+  const double highest = scores.maxCoeff();
+  const double next = (scores.array() < highest).select(scores, scores.minCoeff()).maxCoeff();
+  const auto cutoffs_at = [&](const std::vector<double>& shares) {
+    std::vector<double> cutoffs = detail::quantiles(scores, shares);
+    for (double& cutoff : cutoffs) cutoff = cutoff < highest ? cutoff : next;
+    std::sort(cutoffs.begin(), cutoffs.end());
+    return cutoffs;
+  };
+  if (!options.search) return cutoffs_at(options.quantiles);
   std::vector<double> shares;
   for (int k = 4; k <= 16; ++k) shares.push_back(k / 20.0);
-  std::vector<double> cutoffs = detail::quantiles(scores, shares);
+  std::vector<double> cutoffs = cutoffs_at(shares);
   detail::sort_by(cutoffs, [&](double cutoff) {
     const Groups high(Eigen::VectorXi((scores.array() > cutoff).cast<int>()));
     return high.code_count() < 2 ? 0 : -log_rank(train.outcome(), high).statistic;
@@ -48,8 +58,13 @@ class RiskGroups {
  public:
   /// For each repeat, the rows of each group. `independent` says that no row helped to place another.
   RiskGroups(const SurvivalData& data, std::vector<std::vector<Rows>> repeats, bool independent)
-      : outcome_(data.outcome()), repeats_(std::move(repeats)), independent_(independent) {
+      : outcome_(data.outcome()), repeats_(std::move(repeats)) {
     detail::require_events("risk groups", outcome_.event_count());
+    if (!independent)
+      cautions_.emplace_back(
+          "each row's group rests on the others' outcomes, so the intervals are too narrow, and a log-rank test does "
+          "not hold; for a p-value use permutation_test");
+    if (!data.subject().empty() || !data.batch().empty()) cautions_.emplace_back(detail::rows_taken_as_independent);
   }
 
   [[nodiscard]] Index size() const { return std::ssize(repeats_.front()); }
@@ -77,6 +92,8 @@ class RiskGroups {
   [[nodiscard]] ConfidenceInterval hazard_ratio(Index group, Index versus = 0) const {
     detail::require_position("the risk group", group, size());
     detail::require_position("the risk group", versus, size());
+    if (group == versus) detail::refuse("a hazard ratio needs two different risk groups");
+    const std::string where = repeats_.size() > 1 ? ", in at least one repeat" : "";
     double log_ratio = 0;
     double error = 0;
     for (const std::vector<Rows>& groups : repeats_) {
@@ -86,16 +103,19 @@ class RiskGroups {
       indicator.tail(std::ssize(detail::at(groups, group))).setOnes();
       const SurvivalOutcome both = outcome_.subset(rows);
       if (both.event_count() == 0 || indicator.minCoeff() == indicator.maxCoeff())
-        return ConfidenceInterval::undefined("a group is empty, or neither has an event");
+        return ConfidenceInterval::undefined("a group is empty, or neither has an event" + where);
       const CoxModel fit =
           Cox{}.fit({indicator, both.time(), both.event(), {.stratum = both.stratum(), .weight = both.weight()}});
       if (!std::isfinite(fit.standard_errors()[0]))
-        return ConfidenceInterval::undefined("too few events: a group has none to compare");
+        return ConfidenceInterval::undefined("too few events: a group has none to compare" + where);
       log_ratio += fit.coefficients()[0] / static_cast<double>(repeats_.size());
       error += fit.standard_errors()[0] / static_cast<double>(repeats_.size());
     }
     const double margin = detail::normal_critical_value(0.95) * error;
-    return {"Hazard ratio", std::exp(log_ratio), {std::exp(log_ratio - margin), std::exp(log_ratio + margin)}};
+    return {.name = "Hazard ratio",
+            .estimate = std::exp(log_ratio),
+            .ends = {std::exp(log_ratio - margin), std::exp(log_ratio + margin)},
+            .cautions = cautions_};
   }
 
   /// With survival at the quartiles of the event times.
@@ -113,10 +133,7 @@ class RiskGroups {
       table.add(std::move(cells), g == 0 ? "" : "hazard ratio to group 1: " + groups.hazard_ratio(g).summary());
     }
     out << table;
-    if (!groups.independent_)
-      out << "Note: each row's group rests on the others' outcomes, so the intervals are too narrow, and a log-rank "
-             "test does "
-             "not hold; for a p-value use permutation_test.\n";
+    for (const std::string& caution : groups.cautions_) out << "Note: " << caution << ".\n";
     return out;
   }
 
@@ -130,7 +147,7 @@ class RiskGroups {
 
   SurvivalOutcome outcome_;
   std::vector<std::vector<Rows>> repeats_;
-  bool independent_;
+  std::vector<std::string> cautions_;
 };
 
 /// Each fold's model and training rows give the cut-offs for its held-out rows. Throws an `Error` if a fold failed.
@@ -159,7 +176,8 @@ template <class M>
 template <class M>
 [[nodiscard]] RiskGroups risk_groups(const ExternalValidation<SurvivalData, M>& external,
                                      const std::vector<double>& cutoffs) {
-  if (cutoffs.empty() || !std::is_sorted(cutoffs.begin(), cutoffs.end()))
+  if (cutoffs.empty() || !std::isfinite(std::accumulate(cutoffs.begin(), cutoffs.end(), 0.0)) ||
+      !std::is_sorted(cutoffs.begin(), cutoffs.end()))
     detail::refuse("risk groups: the cut-offs must be one or more, increasing, as risk_cutoffs() gives them");
   return {external.data(), {detail::grouped(external.scores().front().values.col(0), cutoffs)}, true};
 }

@@ -83,7 +83,7 @@ struct SchemeComparison {
   };
 
   Strategies<Data> strategies;
-  SchemeOptions options;           ///< With the number of repeats filled in.
+  SchemeOptions options;           ///< With the numbers of folds and repeats filled in.
   Scheme by_row;                   ///< Scheme A.
   std::optional<Scheme> by_batch;  ///< Scheme B.
 
@@ -106,13 +106,14 @@ struct SchemeComparison {
     detail::SameSplits outer{conservative().comparison.begin()->validation.splits()};
     std::erase_if(outer.given,
                   [&](const Split& split) { return split.repeat >= 2 && 5 * split.repeat >= options.repeats; });
-    return cross_validate(data(), BestOf{strategies, TuningFolds{options.folds, options.seed}, metric()}, outer);
+    return cross_validate(data(), BestOf{strategies, TuningFolds{.seed = options.seed}, metric()}, outer);
   }
 
   friend std::ostream& operator<<(std::ostream& out, const SchemeComparison& result) {
     constexpr bool survival = std::same_as<Data, SurvivalData>;
     const int repeats = result.options.repeats.value_or(1);
-    const std::string size = detail::concat(result.options.folds, " folds, ", detail::counted(repeats, "repeat"));
+    const std::string size =
+        detail::concat(result.options.folds.value_or(0), " folds, ", detail::counted(repeats, "repeat"));
     out << "Scheme A, " << (survival ? "stratified by event: " : "random folds: ") << size << '\n'
         << result.by_row.ranking << '\n';
     if (result.by_batch)
@@ -137,14 +138,17 @@ template <class Data>
   SchemeOptions options = given;
   const int repeats = given.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
   options.repeats = repeats;
+  const Index batches = data.batch().empty() ? 5 : detail::batch_blocks(data, "compare").count();
+  const int folds = given.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 3, 5)));
+  options.folds = folds;
   const auto run = [&](char letter, const auto& resampler) {
     Comparison<Data> comparison = compare(data, strategies, resampler);
     Ranking ranking = comparison.rank([&](const auto& cv) { return detail::scheme_figures(cv, options); });
     return Scheme{letter, std::move(comparison), std::move(ranking)};
   };
   std::optional<Scheme> by_batch;  // first, since it may have too few batches
-  if (!data.batch().empty()) by_batch = run('B', BatchKFold{options.folds, repeats, options.seed});
-  Scheme by_row = run('A', StratifiedKFold{options.folds, repeats, options.seed});
+  if (!data.batch().empty()) by_batch = run('B', BatchKFold{folds, repeats, options.seed});
+  Scheme by_row = run('A', StratifiedKFold{folds, repeats, options.seed});
   return {strategies, std::move(options), std::move(by_row), std::move(by_batch)};
 }
 

@@ -35,9 +35,10 @@ struct Cox {
     const Eigen::VectorXd& inverse_scale = problem.columns.inverse_scale();
     BaselineHazard baseline = detail::baseline_without_hazard(train.outcome(), problem.loss.sweep().sets);
     baseline.log_hazard = problem.loss.log_hazard();
-    HazardsModel model(LinearScore::sparse(train.schema(), columns, problem.columns.centre(),
-                                           fit.beta.cwiseProduct(inverse_scale), train.predictors().has_offset()),
-                       std::move(baseline), ties, detail::report_of(fit, columns, train.outcome().event_count()));
+    HazardsModel model(
+        LinearScore::sparse(train.schema(), columns, problem.columns.centre(), fit.beta.cwiseProduct(inverse_scale),
+                            train.predictors().has_offset(), train.predictors().ranges(columns)),
+        std::move(baseline), ties, detail::report_of(fit, columns, train.outcome().event_count()));
     return {std::move(model), std::move(fit), inverse_scale};
   }
 

@@ -70,8 +70,13 @@ struct PenalizedCoxProblem : CoxProblem {
     });
     std::vector<FitReport> reports = reports_along(solution, penalty, grid);
     solution.beta.array().colwise() *= take(columns.inverse_scale(), solution.columns).array();
-    LinearScores scores{train.schema(), solution.columns, take(columns.centre(), solution.columns),
-                        std::move(solution.beta), train.predictors().has_offset()};
+    LinearScores scores{train.schema(),
+                        solution.columns,
+                        take(columns.centre(), solution.columns),
+                        std::move(solution.beta),
+                        train.predictors().has_offset(),
+                        0,
+                        train.predictors().ranges(solution.columns)};
     return PenalizedCoxPath({std::move(scores), ties, grid, std::move(solution.kkt),
                              baseline_without_hazard(train.outcome(), loss.sweep().sets), std::move(log_hazards),
                              std::move(reports)});

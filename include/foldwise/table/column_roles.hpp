@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/split.hpp>
+#include <foldwise/table/cq_cells.hpp>
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <map>
@@ -93,6 +95,19 @@ template <class Columns>
   return table.subset(Split{.test = incomplete}.training_rows(table.rows()));
 }
 
+/// Adds each column of raw Cq, followed by its marks of non-detects.
+inline void append_cq(const Table& table, const std::set<Index>& columns, TablePredictors& found) {
+  std::vector<Term> terms = found.schema.terms();
+  Index next = found.values.cols();
+  found.values.conservativeResize(Eigen::NoChange, next + 2 * std::ssize(columns));
+  for (const Index column : columns) {
+    found.values.middleCols(std::exchange(next, next + 2), 2) = read_cq_column(table, column);
+    terms.push_back({.name = table.name(column)});
+    terms.push_back(undetected_term(table.name(column)));
+  }
+  found.schema = Schema(std::move(terms));
+}
+
 /// Every column that has no other part as a predictor, and all that goes with them but the outcome.
 template <class Columns>
 [[nodiscard]] std::pair<Eigen::MatrixXd, DataOptions> predictors_and_options(const Table& table,
@@ -117,10 +132,14 @@ template <class Columns>
       table.reject(i, table.find(columns.weight), "is not a positive weight; remove the row instead");
 
   Rows predictors = sequence(table.columns());
-  std::erase_if(predictors, [&](Index j) { return left_out.contains(j); });
-  auto [values, schema] = predictors_of(table, predictors, declared);
-  options.schema = schema;
-  return {std::move(values), std::move(options)};
+  std::set<Index> cq;
+  for (const std::string& name : columns.cq) cq.insert(table.find(name));
+  std::erase_if(cq, [&](Index j) { return left_out.contains(j); });
+  std::erase_if(predictors, [&](Index j) { return left_out.contains(j) || cq.contains(j); });
+  TablePredictors found = predictors_of(table, predictors, declared);
+  if (!cq.empty()) append_cq(table, cq, found);
+  options.schema = found.schema;
+  return {std::move(found.values), std::move(options)};
 }
 
 }  // namespace detail

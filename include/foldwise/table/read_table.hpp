@@ -29,11 +29,42 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
     refuse(source, " is larger than 2 GB; load it yourself and lend the matrix with borrow()");
 }
 
-inline void require_text(const std::string& source, std::string_view text) {
+/// The text as the tokenizer takes it: with no byte-order mark, and ending in a line feed.
+[[nodiscard]] inline std::string checked_text(const std::string& source, std::string text) {
+  require_table_size(source, text.size());
   if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0"))
     refuse(source, " is a workbook or an archive; save the sheet as CSV");
   if (text.find('\0') != std::string_view::npos)
     refuse(source, " is not UTF-8 text (it may be UTF-16); save it as CSV UTF-8");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (!text.ends_with('\n')) text += '\n';
+  return text;
+}
+
+[[noreturn]] inline void refuse_quote(const std::string& source, std::uint32_t line) {
+  refuse(source, ", line ", line,
+         ": a quoted cell is not closed properly, or a quote stands alone; close it, and double any quote inside it");
+}
+
+[[nodiscard]] inline std::string read_file(const std::filesystem::path& path) {
+  const std::string source = printable(path.string());
+  std::error_code ignored;
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path, ignored))
+    refuse("cannot open ", source, "; check that it is the name of a file that you may read");
+  const std::uintmax_t size =
+      std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
+  require_table_size(source, size);
+  std::string text;
+  for (std::size_t chunk = static_cast<std::size_t>(size) + 4096; file; chunk = 1U << 20U) {  // a pipe has no size
+    const std::size_t before = text.size();
+    text.resize(before + chunk);
+    file.read(text.data() + before, static_cast<std::streamsize>(chunk));
+    text.resize(before + static_cast<std::size_t>(file.gcount()));
+    require_table_size(source, text.size());
+  }
+  if (file.bad()) refuse("reading ", source, " failed part of the way; check the disk, and try again");
+  return text;
 }
 
 }  // namespace detail
@@ -45,20 +76,12 @@ inline void require_text(const std::string& source, std::string_view text) {
     detail::reject("the decimal mark", *options.decimal, "be '.' or ','");
   if (options.delimiter && std::string_view("\"\r\n").find(*options.delimiter) != std::string_view::npos)
     detail::refuse("the delimiter is a quote or a line ending; it must be another character, such as a comma");
-  detail::require_table_size(source, text.size());
-  detail::require_text(source, text);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (!text.ends_with('\n')) text += '\n';
-
   const auto table = std::make_shared<detail::TableText>();
   table->source = source;
-  table->text = std::move(text);
+  table->text = detail::checked_text(source, std::move(text));
   const char delimiter = options.delimiter ? *options.delimiter : detail::find_delimiter(table->text);
   table->tokens = detail::Tokenizer(table->text, delimiter).read();
-  if (table->tokens.bad_quote_line != 0)
-    detail::refuse(
-        source, ", line ", table->tokens.bad_quote_line,
-        ": a quoted cell is not closed properly, or a quote stands alone; close it, and double any quote inside it");
+  if (table->tokens.bad_quote_line != 0) detail::refuse_quote(source, table->tokens.bad_quote_line);
   if (table->tokens.records.empty()) detail::refuse(source, " is empty; it must have a header and at least one row");
 
   const auto skipped = static_cast<Index>(detail::find_header(*table));
@@ -74,24 +97,7 @@ inline void require_text(const std::string& source, std::string_view text) {
 }
 
 [[nodiscard]] inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
-  const std::string source = detail::printable(path.string());
-  std::error_code ignored;
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path, ignored))
-    detail::refuse("cannot open ", source, "; check that it is the name of a file that you may read");
-  const std::uintmax_t size =
-      std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
-  detail::require_table_size(source, size);
-  std::string text;
-  for (std::size_t chunk = static_cast<std::size_t>(size) + 4096; file; chunk = 1U << 20U) {  // a pipe has no size
-    const std::size_t before = text.size();
-    text.resize(before + chunk);
-    file.read(text.data() + before, static_cast<std::streamsize>(chunk));
-    text.resize(before + static_cast<std::size_t>(file.gcount()));
-    detail::require_table_size(source, text.size());
-  }
-  if (file.bad()) detail::refuse("reading ", source, " failed part of the way; check the disk, and try again");
-  return parse_table(std::move(text), options, source);
+  return parse_table(detail::read_file(path), options, detail::printable(path.string()));
 }
 
 }  // namespace foldwise

@@ -19,6 +19,7 @@ struct RegressionColumns {
   std::vector<std::string> ignore{};
   std::vector<std::string> categorical{};  ///< Columns of categories that might be taken for something else.
   bool drop_incomplete = false;            ///< Leave out the `incomplete_rows`, which are otherwise an error.
+  std::vector<std::string> cq{};  ///< Columns of raw Cq, where "Undetermined" is a non-detect: for `NormaliseCq`.
 
   [[nodiscard]] auto outcome_roles() const { return std::array{std::pair{"response", response}}; }
 };

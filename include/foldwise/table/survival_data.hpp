@@ -25,6 +25,7 @@ struct SurvivalColumns {
   std::vector<std::string> censored_values{};  ///< The codes for censoring, if there is more than one.
   bool drop_incomplete = false;                ///< Leave out the `incomplete_rows`, which are otherwise an error.
   bool exact_times = false;                    ///< Keep apart times that differ by rounding alone.
+  std::vector<std::string> cq{};  ///< Columns of raw Cq, where "Undetermined" is a non-detect: for `NormaliseCq`.
 
   [[nodiscard]] auto outcome_roles() const { return std::array{std::pair{"time", time}, std::pair{"event", event}}; }
 };

@@ -43,6 +43,8 @@ class Table {
   [[nodiscard]] const std::string& name(Index column) const { return detail::at(names(), column); }
   [[nodiscard]] const std::string& source() const { return body_->source; }
 
+  [[nodiscard]] const detail::NumberFormat& format(Index column) const { return detail::at(body_->formats, column); }
+
   /// The line of the file on which a row begins, from 1.
   [[nodiscard]] Index line(Index row) const { return detail::at(records_, row).line; }
 

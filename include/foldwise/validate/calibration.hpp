@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <foldwise/metric/calibration.hpp>
 #include <foldwise/validate/event_rates.hpp>
+#include <foldwise/validate/figure.hpp>
+#include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <optional>
 #include <string>
@@ -18,10 +20,15 @@ template <HeldOut V, class Calibrate>
 [[nodiscard]] Calibration mean_calibration(const V& results, const std::vector<Predictions>& repeats,
                                            std::optional<int> groups, const Calibrate& calibrate) {
   std::vector<Calibration> each;
-  for (const auto& [rows, values] : repeats) {
-    each.push_back(calibrate(results.data().outcome().subset(rows), values.col(0), groups));
-    groups = static_cast<int>(each.back().groups.size());
+  FoldCounts counts;
+  for (const Predictions& repeat : repeats) {
+    const auto failure = failure_of([&] {
+      each.push_back(calibrate(results.data().outcome().subset(repeat.rows), repeat.values.col(0), groups));
+      groups = static_cast<int>(each.back().groups.size());
+    });
+    if (failure) counts.fail(*failure);
   }
+  if (2 * counts.failed > std::ssize(repeats)) throw Error(counts.first_failure);
   Calibration mean = each.front();
   for (std::size_t g = 0; g < mean.groups.size(); ++g)
     mean.groups[g] = {mean_of(each, [&](const Calibration& one) { return one.groups[g].rows; }).value(),
@@ -29,10 +36,14 @@ template <HeldOut V, class Calibrate>
                       mean_interval(each, [&](const Calibration& one) { return one.groups[g].observed; })};
   mean.level = mean_interval(each, [](const Calibration& one) { return one.level; });
   mean.slope = mean_interval(each, [](const Calibration& one) { return one.slope; });
+  if (counts.failed > 0)
+    mean.cautions.push_back(
+        concat(counts.failed, " of ", repeats.size(), " repeats are left out: ", counts.first_failure));
   if (V::shares_training)
-    mean.cautions.emplace_back("the intervals are approximate: they leave out the variation of training");
+    mean.cautions.emplace_back(
+        "the intervals leave out the variation of training, and pooling folds lowers a weak model's slope");
   if (!results.data().subject().empty() || !results.data().batch().empty())
-    mean.cautions.emplace_back("the intervals take rows as independent, also within a batch or a subject");
+    mean.cautions.emplace_back(rows_taken_as_independent);
   return mean;
 }
 
@@ -63,5 +74,10 @@ template <HeldOut V>
                                     return calibration(outcome, predicted, count);
                                   });
 }
+
+/// A continuous outcome has no horizon.
+template <HeldOut V, std::floating_point Time>
+  requires std::same_as<DataOf<V>, RegressionData>
+Calibration calibration(const V& results, Time time) = delete;
 
 }  // namespace foldwise

@@ -28,8 +28,8 @@ struct DecisionCurve {
   }
 };
 
-/// The mean over repeats, at `thresholds` of risk: by default 0.05, 0.1 and so on to 0.95, for as long as anyone is
-/// treated. Throws an `Error` if there are too few events by `time`, or a fold failed.
+/// The mean over repeats, at `thresholds` of risk: by default in steps of 0.05, or finer for low risks, for as long as
+/// anyone is treated. Throws an `Error` if there are too few events by `time`, or a fold failed.
 template <HeldOut V>
   requires std::same_as<DataOf<V>, SurvivalData>
 [[nodiscard]] DecisionCurve decision_curve(const V& results, double time, std::vector<double> thresholds = {}) {
@@ -37,9 +37,10 @@ template <HeldOut V>
   const SurvivalOutcome& whole = results.data().outcome();
   detail::require_events("a decision curve", whole.event_by(time).sum(), detail::concat(" by time ", time));
   if (thresholds.empty()) {
-    double highest = 0.05;
+    double highest = 0.001;
     for (const Predictions& repeat : repeats) highest = std::max(highest, 1 - repeat.values.minCoeff());
-    for (int k = 1; k < 20 && k / 20.0 <= highest; ++k) thresholds.push_back(k / 20.0);
+    const double steps = highest > 0.25 ? 20 : (highest > 0.025 ? 100 : 1000);
+    for (int k = 1; k < steps && k / steps <= highest; ++k) thresholds.push_back(k / steps);
   }
   DecisionCurve curve{time, {}};
   for (const double threshold : thresholds) {

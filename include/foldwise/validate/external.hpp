@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/metric/concordance.hpp>
 #include <foldwise/metric/squared_error.hpp>
 #include <foldwise/validate/intervals.hpp>
+#include <map>
 #include <optional>
 #include <ostream>
 #include <set>
@@ -119,16 +121,53 @@ template <Model M, class Data>
   return {std::move(model), test};
 }
 
-/// Fits the strategy to all the training rows first. A subject in both sets is refused.
+namespace detail {
+
+/// A row's predictors and its time or response, as text that is equal if they are.
+template <class Data>
+[[nodiscard]] std::vector<std::string> fingerprints(const Data& data) {
+  Eigen::MatrixXd values(data.rows(), std::min<Index>(data.columns(), 30) + 1);
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    values.col(0) = data.outcome().time();
+  } else {
+    values.col(0) = data.outcome().response();
+  }
+  for (Index j = 1; j < values.cols(); ++j) values.col(j) = data.column(j - 1);
+  auto result = filled<std::string>(data.rows());
+  for (Index i = 0; i < data.rows(); ++i)
+    for (const double value : values.row(i)) at(result, i) += digits(value) + ' ';
+  return result;
+}
+
+/// Refuses a test set that has a training subject or row, or that is mostly copies of training rows.
+template <class Data>
+void require_apart(const Data& train, const Data& test) {
+  constexpr const char* remedy =
+      " in both the training and the test set, which would flatter the model; keep them apart";
+  std::set<std::string> subjects;
+  for (Index i = 0; i < train.subject().size(); ++i) subjects.insert(train.subject().label(i));
+  for (Index i = 0; i < test.subject().size(); ++i)
+    if (subjects.contains(test.subject().label(i)))
+      refuse("the subject ", quote(test.subject().label(i)), " is", remedy, ", or rename one if they are two people");
+  if (train.predictors().shares_values_with(test.predictors())) {
+    const std::set<int> ids(train.row_ids().begin(), train.row_ids().end());
+    for (const int id : test.row_ids())
+      if (ids.contains(id)) refuse("row ", id + 1, " is", remedy);
+  }
+  // Coarse data repeat by chance, but then a row is seldom alone of its kind.
+  std::map<std::string, int> count;
+  for (const std::string& row : fingerprints(train)) ++count[row];
+  const std::vector<std::string> rows = fingerprints(test);
+  const auto copies = std::count_if(rows.begin(), rows.end(), [&](const std::string& row) { return count[row] == 1; });
+  if (copies >= 10 && 2 * copies > test.rows()) refuse(copies, " of the ", test.rows(), " test rows are", remedy);
+}
+
+}  // namespace detail
+
+/// Fits the strategy to all the training rows first. A subject or a row in both sets is refused.
 template <class S, class Data>
 [[nodiscard]] auto validate_externally(const S& strategy, const Data& train, const Data& test) {
-  std::set<std::string> trained_on;
-  for (Index i = 0; i < train.subject().size(); ++i) trained_on.insert(train.subject().label(i));
-  for (Index i = 0; i < test.subject().size(); ++i)
-    if (trained_on.contains(test.subject().label(i)))
-      detail::refuse("the subject ", detail::quote(test.subject().label(i)),
-                     " is in both the training and the test set, which would flatter the model; ",
-                     "leave it out of one, or rename it if they are two people");
+  detail::require_apart(train, test);
   if constexpr (check_model_strategy<S, Data>()) return validate_externally(strategy.fit(train), test);
 }
 

@@ -125,11 +125,12 @@ class BootstrapFigures {
                                 blocks_.count() < 10 ? "" : "a little ", "too narrow"));
     if (options_.by == Draw::subjects && !data_.batch().empty())
       cautions.emplace_back("the interval holds for these batches, and is too narrow for new ones if batches differ");
-    constexpr bool survival = std::same_as<Data, SurvivalData>;
-    const Index size = survival ? blocks_.events.sum() : data_.rows();
-    if (size < 15)
+    if (options_.by == Draw::subjects && blocks_.count() < 20)
+      cautions.push_back(concat("with only ", describe_units(data_, blocks_), " to draw, the interval is too narrow"));
+    if (options_.draws < 200) cautions.emplace_back("with under 200 draws, the interval is too narrow");
+    if (std::same_as<Data, SurvivalData> && blocks_.events.sum() < 15)
       cautions.push_back(
-          concat("with only ", counted(size, survival ? "event" : "row"), ", the interval may be too narrow"));
+          concat("with only ", counted(blocks_.events.sum(), "event"), ", the interval may be too narrow"));
   }
 
   Data data_;

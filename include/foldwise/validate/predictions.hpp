@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -27,6 +28,9 @@ template <HeldOut V>
 using DataOf = std::remove_cvref_t<decltype(std::declval<const V&>().data())>;
 
 namespace detail {
+
+inline constexpr std::string_view rows_taken_as_independent =
+    "the intervals take rows as independent, so they are too narrow if rows of one subject or batch are alike";
 
 inline void require_scores(Index count, Index rows) {
   if (count != rows)

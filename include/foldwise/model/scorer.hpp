@@ -1,0 +1,135 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <foldwise/model/frozen_model.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// A frozen model, made ready to score one patient at a time. It gives the bits that `predict` gives. It is immutable,
+/// so threads may share it, and up to 256 columns a call allocates nothing.
+class Scorer {
+ public:
+  explicit Scorer(const FrozenModel& model) : Scorer(model, model.schema()) {}
+
+  /// The columns of a patient's values, in order. Those that the model does not need may be `missing`.
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+
+  [[nodiscard]] double score(std::span<const double> values, std::optional<double> offset = {}) const {
+    return checked(values, offset, [](const Scorer& /*leaf*/, double score) { return score; });
+  }
+
+  /// The probability of an event by `time`.
+  [[nodiscard]] double risk(std::span<const double> values, double time, const std::string& stratum = {},
+                            std::optional<double> offset = {}) const {
+    return 1 - checked(values, offset,
+                       [&](const Scorer& leaf, double score) { return leaf.baseline_.survival(score, time, stratum); });
+  }
+
+ private:
+  using Row = Eigen::Map<Eigen::MatrixXd>;
+
+  /// A step, and where its columns lie in what comes before it.
+  struct Stage {
+    Rows from;
+    std::optional<Step> step;
+    Index width;
+  };
+
+  static constexpr std::size_t on_stack = 256;
+
+  Scorer(const FrozenModel& model, Schema given)
+      : schema_(std::move(given)), score_(model.score), baseline_(model.baseline), widest_(schema_.columns()) {
+    Schema current = schema_;
+    const auto add = [&](const Schema& wanted, const std::optional<Step>& step) {
+      Rows from = columns_of(wanted, current);
+      current = step ? detail::output_of(*step) : wanted;
+      widest_ = std::max(widest_, current.columns());
+      const bool moves = from != detail::sequence(std::ssize(from));
+      const bool computes = step && !std::holds_alternative<KeepStep>(*step);
+      if (moves || computes) stages_.push_back({std::move(from), computes ? step : std::nullopt, current.columns()});
+    };
+    for (const Step& step : model.steps) add(detail::input_of(step), step);
+    add(score_.schema, std::nullopt);
+    for (const FrozenModel& member : model.members) members_.push_back(Scorer(member, current));
+  }
+
+  static Rows columns_of(const Schema& wanted, const Schema& given) {
+    Rows from;
+    for (const Term& term : wanted.terms()) {
+      const Index position = given.find(term.name, "a step of the model");
+      if (given.term(position).levels != term.levels)
+        detail::refuse("the steps of the model disagree on the levels of ", detail::quote(term.name));
+      for (Index k = 0; k < term.width(); ++k) from.push_back(given.first_column(position) + k);
+    }
+    return from;
+  }
+
+  template <class Read>
+  [[nodiscard]] double checked(std::span<const double> values, std::optional<double> offset, const Read& read) const {
+    if (std::ssize(values) != schema_.columns())
+      detail::refuse("Scorer: ", detail::counted(values.size(), "value"), " for ",
+                     detail::counted(schema_.columns(), "column"), "; give one for each column of schema()");
+    for (Index j = 0; const double value : values)
+      if (++j; std::abs(value) > largest_value)
+        detail::reject(detail::quote(schema_.column_name(j - 1)), value, "be finite, or NaN if it is missing");
+    return evaluate(values, offset, read);
+  }
+
+  /// `read(leaf, score)`, averaged over the members if there are any.
+  template <class Read>
+  [[nodiscard]] double evaluate(std::span<const double> values, std::optional<double> offset, const Read& read) const {
+    std::array<double, 2 * on_stack>
+        stack;  // NOLINT(cppcoreguidelines-pro-type-member-init): zeroing it would be most of the work
+    std::vector<double> heap(std::cmp_greater(widest_, on_stack) ? 2 * static_cast<std::size_t>(widest_) : 0);
+    double* const gathered = heap.empty() ? stack.data() : heap.data();
+    double* const result = gathered + widest_;
+    const double* current = values.data();
+    for (const Stage& stage : stages_) {
+      for (Index k = 0; const Index column : stage.from) gathered[k++] = current[column];
+      current = result;
+      if (stage.step) {
+        std::visit(
+            [&](const auto& step) { step.map(Row(gathered, 1, std::ssize(stage.from)), Row(result, 1, stage.width)); },
+            *stage.step);
+      } else {
+        std::copy_n(gathered, stage.width, result);
+      }
+    }
+    if (members_.empty()) return read(*this, linear_score(current, offset));
+    double sum = 0;
+    for (const Scorer& member : members_)
+      sum += member.evaluate({current, static_cast<std::size_t>(score_.schema.columns())}, offset, read);
+    return sum / static_cast<double>(members_.size());
+  }
+
+  [[nodiscard]] double linear_score(const double* values, std::optional<double> offset) const {
+    if (offset.has_value() != score_.has_offset || !std::isfinite(offset.value_or(0)))
+      detail::refuse("the model was trained with",
+                     score_.has_offset ? " an offset; give the patient a finite one" : "out an offset; give none");
+    double score = offset.value_or(0) + score_.level;
+    for (Index k = 0; const Index column : score_.columns) {
+      if (std::isnan(values[column]))
+        detail::refuse(detail::quote(score_.schema.sources_of({column}).front()),
+                       " is missing, and this model does not impute it");
+      score_.add_term(k++, values + column, &score, 1);
+    }
+    return score;
+  }
+
+  Schema schema_;
+  LinearScore score_;
+  BaselineHazard baseline_;
+  Index widest_;
+  std::vector<Stage> stages_;
+  std::vector<Scorer> members_;
+};
+
+}  // namespace foldwise

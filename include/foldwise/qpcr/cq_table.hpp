@@ -1,0 +1,202 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <foldwise/core/cq_terms.hpp>
+#include <foldwise/core/disjoint_sets.hpp>
+#include <foldwise/core/groups.hpp>
+#include <foldwise/core/text_table.hpp>
+#include <foldwise/qpcr/replicates.hpp>
+#include <foldwise/table/table_builder.hpp>
+#include <functional>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Samples by targets, with replicates averaged, and what the quality checks found. Names are in byte order.
+class CqTable {
+ public:
+  explicit CqTable(const Wells& wells, const ReplicateOptions& options = {})
+      : calibrated_(!options.calibrators.empty()) {
+    if (!(options.limit > 0 && options.limit < 100))
+      detail::reject("the limit of Cq", options.limit, "lie in (0, 100)");
+    if (!(options.largest_spread >= 0 && options.largest_conflict >= 0))
+      detail::refuse("the largest spread and conflict must be at least 0 cycles");
+    const detail::ReplicateMap all = detail::gather_replicates(wells, options.limit);
+    std::set<std::string> targets;
+    for (const auto& [sample, its] : all)
+      for (const auto& [target, plates] : its) {
+        if (!detail::contains(options.calibrators, sample)) targets.insert(target);
+        note_discordance(sample, target, plates, options.largest_spread);
+      }
+    targets_.assign(targets.begin(), targets.end());
+    for (const std::string& name : options.calibrators)
+      if (!all.contains(name))
+        detail::refuse("no sample is named ", detail::quote(name), ", so it cannot be a calibrator");
+    for (const auto& [sample, its] : all)
+      if (!detail::contains(options.calibrators, sample)) add_sample(all, sample, options);
+    if (samples_.empty())
+      detail::refuse("the exports hold no sample", left_out_.empty() ? "" : " with every required target");
+    derive_batches(wells);
+    check_other_wells(wells, options.limit);
+  }
+
+  [[nodiscard]] const std::vector<std::string>& samples() const { return samples_; }
+  [[nodiscard]] const std::vector<std::string>& targets() const { return targets_; }
+
+  /// By sample: from the exports' batch column, or else the first of the plates that its samples connect.
+  [[nodiscard]] const std::vector<std::string>& batches() const { return batches_; }
+
+  [[nodiscard]] const CqResult& operator()(const std::string& sample, const std::string& target) const {
+    return detail::at(detail::at(results_, position(samples_, sample, "sample")), position(targets_, target, "target"));
+  }
+
+  [[nodiscard]] const std::vector<Discordance>& discordant() const { return discordant_; }
+  [[nodiscard]] const std::vector<std::string>& left_out() const {
+    return left_out_;
+  }  ///< For lack of a required target.
+  /// Negative controls and unlabelled wells in which something amplified.
+  [[nodiscard]] const std::vector<Well>& unexpected() const { return unexpected_; }
+
+  /// The columns `sample` and `batch`, then the raw Cq of each target, and of its calibrator if there is one.
+  [[nodiscard]] Table table() const {
+    detail::TableBuilder builder("the Cq table");
+    builder.add_column("sample");
+    builder.add_column("batch");
+    add_columns(builder);
+    for (Index s = 0; s < std::ssize(samples_); ++s)
+      builder.add_row(with_cells(s, {detail::at(samples_, s), detail::at(batches_, s)}), s + 2);
+    return std::move(builder).build();
+  }
+
+  /// For `join`: the columns of Cq, and a sample's cells after those `before`.
+  void add_columns(detail::TableBuilder& builder) const {
+    for (const std::string& target : targets_) {
+      builder.add_column(target);
+      if (calibrated_) builder.add_column(calibrator_name(target));
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> with_cells(Index sample, std::vector<std::string> before) const {
+    const auto text = [](double value) { return std::isnan(value) ? "" : detail::digits(value); };
+    for (const CqResult& result : detail::at(results_, sample)) {
+      before.push_back(result.state == CqResult::State::non_detect ? "Undetermined" : text(result.cq));
+      if (calibrated_) before.push_back(text(result.calibrator));
+    }
+    return before;
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const CqTable& cq) {
+    using detail::counted;
+    const std::size_t batches = std::set(cq.batches_.begin(), cq.batches_.end()).size();
+    out << counted(cq.samples_.size(), "sample") << ", " << counted(cq.targets_.size(), "target") << ", "
+        << counted(batches, "batch", "batches") << '\n';
+    detail::TextTable table({"target", "measured", "non-detects", "not run"});
+    for (std::size_t t = 0; t < cq.targets_.size(); ++t) {
+      const auto count = [&](CqResult::State state) {
+        return detail::concat(std::count_if(cq.results_.begin(), cq.results_.end(),
+                                            [&](const auto& row) { return row[t].state == state; }));
+      };
+      table.add({cq.targets_[t], count(CqResult::State::measured), count(CqResult::State::non_detect),
+                 count(CqResult::State::not_run)});
+    }
+    out << table;
+    const auto list = [&](const char* heading, const auto& items, const auto& text) {
+      std::vector<std::string> texts(items.size());
+      std::transform(items.begin(), items.end(), texts.begin(), text);
+      if (!texts.empty()) out << heading << detail::listed(texts) << ".\n";
+    };
+    list("Discordant replicates: ", cq.discordant_, [](const Discordance& each) {
+      return detail::concat(each.sample, ' ', each.target, " (",
+                            each.detected < each.wells ? detail::concat(each.detected, " of ", each.wells, " detected")
+                                                       : detail::fixed(each.spread, 2) + " cycles apart",
+                            ')');
+    });
+    list("Amplified, though a negative control or unlabelled: ", cq.unexpected_, [](const Well& well) {
+      return detail::concat(well.plate, ' ', well.position, ' ', well.target, " (Cq ", detail::fixed(well.cq, 1), ')');
+    });
+    list("Left out for lack of a required target: ", cq.left_out_, std::identity{});
+    return out;
+  }
+
+ private:
+  static Index position(const std::vector<std::string>& sorted, const std::string& name, const char* kind) {
+    const auto found = std::lower_bound(sorted.begin(), sorted.end(), name);
+    if (found == sorted.end() || *found != name)
+      detail::refuse("the exports have no ", kind, ' ', detail::quote(name), "; they have ", detail::listed(sorted));
+    return found - sorted.begin();
+  }
+
+  void note_discordance(const std::string& sample, const std::string& target,
+                        const std::map<std::string, detail::Replicates>& plates, double largest) {
+    for (const auto& [plate, its] : plates)
+      if (its.spread() > largest || (!its.detected.empty() && std::ssize(its.detected) < its.wells))
+        discordant_.push_back({sample, target, plate, its.spread(), std::ssize(its.detected), its.wells});
+  }
+
+  void add_sample(const detail::ReplicateMap& all, const std::string& sample, const ReplicateOptions& options) {
+    std::vector<CqResult> row(targets_.size());
+    for (const auto& [target, plates] : all.at(sample))
+      detail::at(row, position(targets_, target, "target")) = detail::across_plates(all, sample, target, options);
+    const auto lacks = [&](const std::string& target) {
+      return std::isnan(detail::at(row, position(targets_, target, "target")).cq);
+    };
+    if (std::any_of(options.required.begin(), options.required.end(), lacks)) {
+      left_out_.push_back(sample);
+      return;
+    }
+    samples_.push_back(sample);
+    results_.push_back(std::move(row));
+  }
+
+  /// Calibrators, controls and standards are on many plates, so they connect none.
+  void derive_batches(const Wells& wells) {
+    std::vector<const Well*> used;
+    std::vector<std::string> plate_names;
+    for (const Well& well : wells) {
+      if (well.role != WellRole::sample || !std::binary_search(samples_.begin(), samples_.end(), well.sample)) continue;
+      used.push_back(&well);
+      plate_names.push_back(well.plate);
+    }
+    const Groups plates(plate_names);
+    detail::DisjointSets connected(plates.code_count());
+    Rows first_well = detail::filled<Index>(std::ssize(samples_), -1);
+    for (Index k = 0; k < plates.size(); ++k) {
+      const Well& well = *detail::at(used, k);
+      Index& first = detail::at(first_well, position(samples_, well.sample, "sample"));
+      if (first < 0 || detail::at(used, first)->omitted) first = k;
+      if (!well.omitted) connected.join(plates.code(first), plates.code(k));
+      if (well.batch != detail::at(used, first)->batch || well.batch.empty() != used.front()->batch.empty())
+        detail::refuse(
+            well.place, ": the sample ", detail::quote(well.sample), " has the batch ", detail::quote(well.batch),
+            " here, unlike ",
+            well.batch != detail::at(used, first)->batch ? detail::at(used, first)->place : used.front()->place,
+            "; give every sample one batch, or none any");
+    }
+    for (const Index first : first_well) {
+      const std::string& given = detail::at(used, first)->batch;
+      batches_.push_back(given.empty() ? plates.name(static_cast<int>(connected.root(plates.code(first)))) : given);
+    }
+  }
+
+  void check_other_wells(const Wells& wells, double limit) {
+    for (const Well& well : wells)
+      if ((well.role == WellRole::negative_control || well.role == WellRole::unlabelled) && !well.omitted &&
+          well.cq < limit)
+        unexpected_.push_back(well);
+  }
+
+  bool calibrated_;
+  std::vector<std::string> samples_, targets_, batches_, left_out_;
+  std::vector<std::vector<CqResult>> results_;
+  std::vector<Discordance> discordant_;
+  std::vector<Well> unexpected_;
+};
+
+}  // namespace foldwise

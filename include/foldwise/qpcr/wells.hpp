@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/types.hpp>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+enum class WellRole : std::uint8_t {
+  sample,
+  negative_control,  ///< No template, or no reverse transcription.
+  positive_control,
+  standard,    ///< Of known quantity, for a standard curve.
+  unlabelled,  ///< It has no sample name.
+};
+
+/// One reaction. A multiplexed well has one for each target.
+struct Well {
+  std::string plate{}, position{}, sample{}, target{};
+  std::string batch{};  ///< If the file has such a column.
+  WellRole role = WellRole::sample;
+  double cq = missing;      ///< Missing for a non-detect, and for a well that has no result.
+  bool non_detect = false;  ///< It was run, and nothing amplified.
+  bool omitted = false;     ///< By the instrument's omit flag.
+  double quantity = missing;
+  std::string place{};  ///< Its file and line, for messages.
+};
+
+/// The wells of one or more exports, in their order. None is dropped: controls and omitted wells are only marked.
+class Wells {
+ public:
+  Wells() = default;
+
+  explicit Wells(const std::vector<Well>& wells) {
+    for (const Well& well : wells) add(well);
+  }
+
+  /// Refuses a second result for one target in one well of one plate.
+  void add(const Well& well) {
+    if (!well.position.empty()) {
+      const auto [earlier, added] = seen_.try_emplace({well.plate, well.position, well.target}, wells_.size());
+      if (!added)
+        detail::refuse(well.place, ": well ", detail::printable(well.position), " of plate ", detail::quote(well.plate),
+                       " was read already, at ", wells_[earlier->second].place,
+                       "; read each file once, and give each plate a name of its own");
+    }
+    wells_.push_back(well);
+  }
+
+  void add(const Wells& more) {
+    for (const Well& well : more) add(well);
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(wells_); }
+  [[nodiscard]] const Well& operator[](Index k) const {
+    detail::require_position("a well index", k, size());
+    return detail::at(wells_, k);
+  }
+  [[nodiscard]] std::vector<Well>::const_iterator begin() const { return wells_.begin(); }
+  [[nodiscard]] std::vector<Well>::const_iterator end() const { return wells_.end(); }
+
+  [[nodiscard]] Index non_detect_count() const {
+    return std::count_if(begin(), end(), [](const Well& well) { return well.non_detect; });
+  }
+
+  [[nodiscard]] Index count(WellRole role) const {
+    return std::count_if(begin(), end(), [&](const Well& well) { return well.role == role; });
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const Wells& wells) {
+    using detail::counted;
+    std::set<std::string> plates;
+    for (const Well& well : wells) plates.insert(well.plate);
+    const auto omitted = std::count_if(wells.begin(), wells.end(), [](const Well& well) { return well.omitted; });
+    return out << detail::concat(counted(wells.size(), "well"), " on ", counted(plates.size(), "plate"), ": ",
+                                 wells.count(WellRole::sample), " of samples, ",
+                                 wells.count(WellRole::negative_control) + wells.count(WellRole::positive_control),
+                                 " of controls, ", wells.count(WellRole::standard), " of standards, ",
+                                 wells.count(WellRole::unlabelled), " unlabelled; ",
+                                 counted(wells.non_detect_count(), "non-detect"), ", ", omitted, " omitted\n");
+  }
+
+ private:
+  std::vector<Well> wells_;
+  std::map<std::array<std::string, 3>, std::size_t> seen_;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/cq_terms.hpp>
+#include <foldwise/table/cq_cells.hpp>
+#include <foldwise/table/table_predictors.hpp>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace foldwise {
+
+/// The columns of a table that hold new rows' stratum and offset, for a model that was trained with them.
+struct NewRowColumns {
+  std::string stratum{};
+  std::string offset{};
+};
+
+namespace detail {
+
+inline void read_category(const Table& table, Index column, const Term& term, MatrixRef out) {
+  out.setZero();
+  for (Index i = 0; const std::string& label : labels_of(table, column)) {
+    const Index level = std::find(term.levels.begin(), term.levels.end(), label) - term.levels.begin();
+    if (label.empty()) {
+      out.row(i).setConstant(missing);
+    } else if (level > term.width()) {
+      table.reject(i, column, "is a category that the model was not trained on; it knows " + listed(term.levels));
+    } else if (level > 0) {
+      out(i, level - 1) = 1;
+    }
+    ++i;
+  }
+}
+
+/// The table's rows in the columns of `schema`, which says what each holds, so nothing is guessed and one row will do.
+/// Terms that are not `needed` are left missing.
+[[nodiscard]] inline Predictors new_rows(const Table& table, const Schema& schema, const std::set<std::string>& needed,
+                                         const NewRowColumns& columns) {
+  Eigen::MatrixXd values = Eigen::MatrixXd::Constant(table.rows(), schema.columns(), missing);
+  for (Index t = 0; t < schema.term_count(); ++t) {
+    const Term& term = schema.term(t);
+    const bool mark = marks_undetected(term);
+    if (!needed.contains(mark ? term.sources.front() : term.name)) continue;
+    auto out = values.middleCols(schema.first_column(t), term.width());
+    const Index column = table.find(mark ? term.sources.front() : term.name);
+    if (term.categorical()) {
+      read_category(table, column, term, out);
+    } else if (mark || schema.has(undetected_term(term.name).name)) {
+      out = read_cq_column(table, column).col(mark ? 1 : 0);
+    } else {
+      out = table.numbers(table.name(column));
+    }
+  }
+  return Predictors(std::move(values), schema,
+                    columns.stratum.empty() ? Groups() : labels_of(table, table.find(columns.stratum)),
+                    columns.offset.empty() ? Eigen::VectorXd() : table.numbers(columns.offset));
+}
+
+}  // namespace detail
+
+}  // namespace foldwise

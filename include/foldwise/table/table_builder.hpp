@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/table/read_table.hpp>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise::detail {
+
+/// Makes a `Table` from cells.
+class TableBuilder {
+ public:
+  explicit TableBuilder(const std::string& source) : text_(std::make_shared<TableText>()) { text_->source = source; }
+
+  /// Call for every column before the first row.
+  void add_column(const std::string& name, const NumberFormat& format = {}) {
+    if (!names_.insert(name).second)
+      refuse(text_->source, " would have two columns named ", quote(name), "; rename one");
+    text_->cell_of_column.push_back(std::ssize(text_->names));
+    text_->names.push_back(name);
+    text_->formats.push_back(format);
+  }
+
+  /// At least one cell holds something. `line` is for messages.
+  void add_row(const std::vector<std::string>& cells, Index line) {
+    for (const std::string& cell : cells) {
+      text_->text += '"';
+      for (const char c : cell) text_->text.append(c == '"' ? 2 : 1, c);
+      text_->text += "\",";
+    }
+    text_->text.back() = '\n';
+    lines_.push_back(line);
+  }
+
+  [[nodiscard]] Table build() && {
+    require_table_size(text_->source, text_->text.size());
+    if (!lines_.empty()) text_->tokens = Tokenizer(text_->text, ',').read();
+    std::vector<Record> records = std::move(text_->tokens.records);
+    for (std::size_t r = 0; r < records.size(); ++r) records[r].line = static_cast<std::uint32_t>(lines_[r]);
+    return {std::move(text_), std::move(records)};
+  }
+
+ private:
+  std::shared_ptr<TableText> text_;
+  std::set<std::string> names_;
+  Rows lines_;
+};
+
+}  // namespace foldwise::detail
