@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(foldwise VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/foldwise/core/version.hpp version_line REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" foldwise_version "${version_line}")
+project(foldwise VERSION ${foldwise_version} LANGUAGES CXX
         DESCRIPTION "Builds, compares and validates prediction models from biomarkers and clinical covariates")
 
-option(FOLDWISE_PROGRAM "Build the foldwise program and the examples (needs CLI11)" OFF)
-option(FOLDWISE_TESTS "Build the tests (needs doctest and nlohmann/json)" OFF)
+option(FOLDWISE_PROGRAM "Build the foldwise program and the examples (needs CLI11 and nlohmann/json)" OFF)
+option(FOLDWISE_TESTS "Build the tests (needs doctest and Chromium too)" OFF)
 option(FOLDWISE_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(FOLDWISE_NATIVE "Compile our own programs for this machine's processor" OFF)
 option(FOLDWISE_WERROR "Treat warnings in our own programs as errors" OFF)

@@ -11,7 +11,7 @@ show_and_run() {
 
 case "${1:-}" in
   demo)
-    install_missing "${library_packages[@]}" libcli11-dev
+    install_missing "${library_packages[@]}" libcli11-dev nlohmann-json3-dev
     cmake --preset demo --log-level=WARNING
     cmake --build --preset demo
     show_and_run build/demo/foldwise survival examples/data/nki70.csv --time time --event event --horizon 5 \
@@ -20,10 +20,12 @@ case "${1:-}" in
       --batch inst --drop-incomplete
     printf '\nThe next cohort is SIMULATED, to the design of a published septic-shock study: no real patients.\n'
     show_and_run build/demo/foldwise survival examples/data/sepsis_sim_train.csv --time time --event event --horizon 7 \
-      --batch plate --ignore id,C0 --dichotomise C2=4,C3=12 --repeats 20
+      --batch plate --ignore id --omitted C0 --dichotomise C2=4,C3=12 --repeats 20 \
+      --test examples/data/sepsis_sim_test.csv --out build/demo/results
     ;;
   test)
-    install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev libbenchmark-dev ccache git
+    install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev libbenchmark-dev ccache git \
+      chromium fonts-liberation
     cmake --preset test --log-level=WARNING
     cmake --build --preset test
     ctest --preset test

@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
 
-add_executable(foldwise_program program/main.cpp program/regression.cpp program/survival.cpp)
-target_link_libraries(foldwise_program PRIVATE foldwise_own CLI11::CLI11)
-target_compile_definitions(foldwise_program PRIVATE FOLDWISE_VERSION="${PROJECT_VERSION}")
+add_executable(foldwise_program program/survival.cpp program/regression.cpp program/laboratory.cpp program/main.cpp)
+target_link_libraries(foldwise_program PRIVATE foldwise_own CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(example_embed embed.cpp)
@@ -13,11 +13,8 @@ foreach(example breast_cancer sepsis_study)
   target_link_libraries(${example} PRIVATE foldwise_own)
 endforeach()
 
-find_package(nlohmann_json CONFIG QUIET)
-if(nlohmann_json_FOUND)
-  add_executable(from_plates from_plates.cpp)
-  target_link_libraries(from_plates PRIVATE foldwise_own nlohmann_json::nlohmann_json)
-endif()
+add_executable(from_plates from_plates.cpp)
+target_link_libraries(from_plates PRIVATE foldwise_own nlohmann_json::nlohmann_json)
 
 add_executable(validation_simulation simulation/validation_simulation.cpp)
 target_link_libraries(validation_simulation PRIVATE foldwise_own)

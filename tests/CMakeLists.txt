@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED CONFIG)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
-set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io)
+set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io report)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(foldwise_tests ${sources})
@@ -27,6 +27,19 @@ add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_t
                               $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
                               $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study> $<TARGET_FILE:from_plates>
                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_test(NAME browser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.sh $<TARGET_FILE:foldwise_program>
+                              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# The samples are written for reading, so they are compiled without our warnings, and clang-tidy passes over them.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT samples.cpp DEPENDS docs/extract_samples.sh ${pages}
+                   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract_samples.sh samples.cpp ${pages})
+add_executable(doc_samples samples.cpp)
+target_link_libraries(doc_samples PRIVATE foldwise::foldwise nlohmann_json::nlohmann_json)
+set_target_properties(doc_samples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME docs COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE:doc_samples>
+                           $<TARGET_FILE:foldwise_program> $<TARGET_FILE:from_plates>)
 
 foreach(route find_package fetch_content)
   add_test(NAME package_${route}

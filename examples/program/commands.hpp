@@ -1,5 +1,9 @@
+// What each command is told. Each `run` gives the text for standard output.
 #pragma once
 
+#include <cstdint>
+#include <foldwise/core/context.hpp>
+#include <foldwise/study/sample_size.hpp>
 #include <foldwise/study/scheme_options.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <foldwise/table/regression_data.hpp>
@@ -9,34 +13,61 @@
 #include <utility>
 #include <vector>
 
+using Names = std::vector<std::string>;
+using NamedNumbers = std::vector<std::pair<std::string, double>>;
+
 template <class Columns>
-struct Command {
-  std::string file;
+struct AnalysisCommand {
+  std::string file, test, choose, out;
   foldwise::TableOptions table;
   Columns columns;
-  std::vector<std::string> keep;
+  Names keep, omitted, references;
+  NamedNumbers dichotomise, efficiencies;
+  std::optional<int> best_references;
+  std::optional<double> censor_at;
   foldwise::SchemeOptions schemes;
+  int permutations = 0;
   int threads = 0;
 
-  /// `keep`, spelled as in the table.
-  [[nodiscard]] std::vector<std::string> kept_in(const foldwise::Table& cohort) const {
-    std::vector<std::string> names = keep;
-    for (std::string& name : names) name = cohort.name(cohort.find(name));
-    return names;
-  }
+  [[nodiscard]] std::string run(foldwise::Context context) const;
 };
 
-// Each `run` gives the text to print.
+using SurvivalCommand = AnalysisCommand<foldwise::SurvivalColumns>;
+using RegressionCommand = AnalysisCommand<foldwise::RegressionColumns>;
 
-struct SurvivalCommand : Command<foldwise::SurvivalColumns> {
-  std::vector<std::pair<std::string, double>> dichotomise;
-  std::optional<double> censor_at;
+struct PredictCommand {
+  std::string model, file, id, stratum, offset;
+  foldwise::TableOptions table;
+  std::vector<double> horizons;
 
   [[nodiscard]] std::string run() const;
 };
 
-struct RegressionCommand : Command<foldwise::RegressionColumns> {
-  int coefficients = 40;
+struct QpcrCommand {
+  Names exports, calibrators, references;
+  std::string clinical, id = "id", plate_map, blank, out;
+  foldwise::TableOptions table;
+  double limit = 40;
 
   [[nodiscard]] std::string run() const;
+};
+
+struct SizeCommand {
+  foldwise::SurvivalStudy survival;
+  std::optional<double> variation;
+
+  [[nodiscard]] std::string run() const;
+};
+
+/// For `plan plates` and `plan audit`.
+struct PlatesCommand {
+  std::string file, response, id, set;
+  foldwise::TableOptions table;
+  foldwise::SurvivalColumns columns;
+  foldwise::Index plate_size = 0;
+  double test_share = 0;
+  std::uint64_t seed = 0;
+
+  [[nodiscard]] std::string assign() const;
+  [[nodiscard]] std::string audit() const;
 };

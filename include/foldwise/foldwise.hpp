@@ -8,6 +8,7 @@
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/executor.hpp>
 #include <foldwise/core/random.hpp>
+#include <foldwise/core/version.hpp>
 #include <foldwise/linear/alm.hpp>
 #include <foldwise/linear/lars.hpp>
 #include <foldwise/linear/least_squares.hpp>
@@ -24,6 +25,7 @@
 #include <foldwise/model/any_model.hpp>
 #include <foldwise/model/formula.hpp>
 #include <foldwise/model/frozen_model.hpp>
+#include <foldwise/model/score_table.hpp>
 #include <foldwise/model/scorer.hpp>
 #include <foldwise/preprocess/dichotomise.hpp>
 #include <foldwise/preprocess/fractional_polynomials.hpp>
@@ -56,7 +58,6 @@
 #include <foldwise/study/learning_curve.hpp>
 #include <foldwise/study/omitted.hpp>
 #include <foldwise/study/recommended.hpp>
-#include <foldwise/study/regression_winner.hpp>
 #include <foldwise/study/risk_groups.hpp>
 #include <foldwise/study/sample_size.hpp>
 #include <foldwise/study/schemes.hpp>
@@ -68,6 +69,7 @@
 #include <foldwise/survival/penalized_cox.hpp>
 #include <foldwise/survival/proportional_hazards.hpp>
 #include <foldwise/survival/residuals.hpp>
+#include <foldwise/table/data_table.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <foldwise/table/regression_data.hpp>
 #include <foldwise/table/survival_data.hpp>

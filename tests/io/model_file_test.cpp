@@ -94,6 +94,7 @@ TEST_CASE("a model file that is cut short, edited into nonsense or newer gets a 
   CHECK_REFUSES(edited("/average_of/0/score/terms/2/level", "at most 4"), "the level does not fit");
   CHECK_REFUSES(edited("/average_of/0/baseline_hazard/strata/0/log_cumulative_hazard/1", -9), "hazard falls");
   CHECK_REFUSES(edited("/average_of/0/steps/2/curves/0/shift", -30), "must be positive");
+  CHECK_REFUSES(edited("/steps/0/gives/3/sources", Names{"zzz"}), "made from \"zzz\"");
   CHECK_REFUSES(edited("/steps/0/colour", "red"), "unknown key \"colour\"");
 
   // Any one value, replaced by any other kind of value, is refused or leaves a model that can be used.

@@ -70,8 +70,9 @@ prints '^442 rows, 10 predictors'
 prints 'rank +strategy +MSE +R2'
 for name in Lasso LAR 'Two-stage LARS' 'Elastic net' Ridge; do prints "^[1-6] +$name, tuned +(29|30|31)[0-9]{2} +0\.[45]"; done
 prints '^7 +ALM, tuned'
-prints '^Winner: '
-prints '^bmi +[45][0-9]{2}\.[0-9]+ +2[0-9.]+ +100%'
+prints '^Chosen: '
+prints '^Nested MSE: (29|30|31)[0-9]{2} '
+prints '^bmi +[45][0-9]{2}\.?[0-9]* +2[0-9.]+ .* 100$'
 refuses 'column "sex": "male" is not a number' examples/data/lung.csv --response sex
 refuses '--drop-incomplete' examples/data/lung.csv --response wt_loss
 refuses '--response is required' examples/data/lung.csv
@@ -97,6 +98,42 @@ prints '^C: 0\.[67]'
 prints '^reference = .*REF1.*REF2'
 prints '^Risk by day 365: 0\.[5-9]'
 grep -q '"format": 1' "$work/plates/model.json" || fail "no model file"
+
+# From exports, through a report, to one patient's risk.
+command=qpcr
+run "$work"/plates/run*.txt --clinical "$work/plates/clinical.csv" --calibrators CAL --references REF1,REF2 --out "$work/tidy.csv"
+prints '^Matched 239 samples'
+read -ra suggested < <(tail -1 "$work/out")
+refuses 'one of the input files' "$work"/plates/run1-*.txt --out "$work/plates/run1-REF1.txt"
+command=survival
+refuses 'foldwise qpcr' "$work/plates/run1-REF1.txt" --time days --event died --horizon 365
+tidy=("$work/tidy.csv" --time days --event died --horizon 365,700 --out "$work/results" "${suggested[@]}")
+run "${tidy[@]}" --repeats 1 --keep age --omitted sex
+prints '^The genes, or whatever is not kept, seem to add'
+prints "^Report: $work/results/report.html"
+command=predict
+head -2 "$work/tidy.csv" | sed '2s/^P1,[0-9]*/=P1,120/' >"$work/patient.csv"
+run "$work/results/model.json" "$work/patient.csv"
+prints '^id,score,risk_365,risk_700$'
+prints "^'=P1,[-0-9.]+,0\.[0-9]+,0\.[0-9]+$"
+grep -q '"age" is 120, outside' "$work/err" || fail "expected a warning on the age"
+refuses 'has no column' "$work/results/model.json" "$work/plates/clinical.csv"
+
+# A run that is refused or interrupted leaves the earlier results as they were, and a later one leaves nothing stale.
+command=survival
+cp -r "$work/results" "$work/before"
+refuses 'no strategy is named' "${tidy[@]}" --choose nothing
+status=0
+timeout --preserve-status -s INT 1 "$foldwise" survival "${tidy[@]}" --permutations 100000 >"$work/out" 2>"$work/err" || status=$?
+[ $status -eq 130 ] && diff -r "$work/before" "$work/results" || fail "an interrupted run changed the results"
+run "${tidy[@]}" --repeats 1 --folds 2
+[ -e "$work/before/tables/omitted.csv" ] && [ ! -e "$work/results/tables/omitted.csv" ] || fail "a stale table remains"
+
+command=plan
+run events --hazard-ratio 2 --two-sided
+prints '^66 events'
+run plates "$work/plates/clinical.csv" --id id --time days --event died --plate-size 24 --test-share 0.3
+[ "$(grep -c ',test,' "$work/out")" -eq 72 ] || fail "expected 72 test samples"
 
 "$2" >"$work/out"
 prints '^AUC\(365\): 0\.6.*over 20 repeats'

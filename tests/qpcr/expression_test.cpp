@@ -46,6 +46,8 @@ TEST_CASE("samples that share plates form a batch, which a calibrator does not j
   CHECK_REFUSES(tabulate(rows + "p3,a,G,24,\n", {.calibrators = {"CAL"}}), "\"a\" has conflicting values");
   CHECK_REFUSES(tabulate("1,a,G,24,\n2,a,G,ND,\n"), "a non-detect on plate \"2\"");
   CHECK_REFUSES(tabulate(rows + "p4,e,G,24,\n", {.calibrators = {"CAL"}}), "has no well for \"G\" on plate \"p4\"");
+  CHECK(tabulate("1,a,G,ND,\n1,CAL,G,ND,\n1,NTC 2,G,30,\n", {.calibrators = {"CAL"}}).unexpected().size() == 1);
+  CHECK_REFUSES(tabulate("1,a,IL6,20,\n1,b,Il6,20,\n"), "differ only in letter case");
   CHECK(fw::CqTable(fw::parse_cq("batch,sample,target,cq\nmon,a,G,24\ntue,b,G,24\n")).batches() == Names{"mon", "tue"});
 }
 
@@ -103,6 +105,14 @@ TEST_CASE("expression is reference less target, with efficiencies, calibrators a
   CHECK_REFUSES(model.predict(fw::parse_table("G,G calibrator,R2\n29,32,23\n")), "has no column \"R1\"");
   CHECK_REFUSES(model.predict(fw::parse_table("G,G calibrator,R2,R1\n29,32,23,ND\n")),
                 "reference gene \"R1\" was not detected in row 1");
+  CHECK_REFUSES(model.predict(fw::parse_table("G,G calibrator,R2,R1\n29,,23,21\n")), "no Cq of its calibrator");
+  CHECK(model.predict(fw::parse_table("G,G calibrator,R2,R1\n40,,23,21\n"))[0] ==
+        model.predict(fw::parse_table("G,G calibrator,R2,R1\nND,,23,21\n"))[0]);
+  CHECK(model.out_of_range(model.predictors(fw::parse_table("G,G calibrator,R2,R1\nND,,23,28\n"))).at(0).term == "R1");
+  CHECK_REFUSES(fw::MedianImpute{}.fit(data), "put NormaliseCq before it");
+  CHECK_REFUSES(raw_cq("y,R,G,G calibrator\n1,20,25,30\n", {"R"}), "\"G\" has a calibrator");
+  CHECK(fw::regression_data(fw::parse_table("y,a,G,G calibrator\n1,20,25,30\n"), {.response = "y", .ignore = {"G"}})
+            .columns() == 1);
   CHECK_REFUSES(fw::NormaliseCq{{"G"}}.fit(data.subset({3, 0})), "reference gene \"G\" is missing in row 4");
   CHECK_REFUSES(fw::NormaliseCq{{"ACTB"}}.fit(data), "reference gene \"ACTB\" is not among the predictors");
   CHECK_REFUSES(fw::NormaliseCq{{"age"}}.fit(data), "was not read as raw Cq");

@@ -87,6 +87,13 @@ TEST_CASE("an export that is unknown, damaged or read twice gets a clear error")
   CHECK_REFUSES(fw::parse_cq("sample,target,cq,Cq\np1,IL6,20,21\n"), "two columns named \"cq\"");
   CHECK_REFUSES(fw::parse_cq("sample,target,cq,note\np1,IL6,24.5,ok\np2,IL6,2"), "ends in the middle of line 3");
   CHECK_REFUSES(fw::parse_cq("sample,target,cq\n\"p1,IL6,24.5\np2,IL6,25\n"), "line 2: a quoted cell");
+  CHECK_REFUSES(fw::parse_cq("sample,target,cq\np1,IL6,251\n"), "\"251\" is no Cq");
+  CHECK_REFUSES(fw::parse_cq("sample,target,cq,include\np1,IL6,,yes\n"), "could be a non-detect");
+  CHECK_REFUSES(fw::parse_cq("[Results]\nsample,target,cq\np1,G,20\n[Results]\nsample,target,cq\np2,G,20\n"),
+                "a second table of results on line 5");
+  CHECK_REFUSES(fw::parse_cq("sample,target,cq\np1,G,20\n", {}, "a/run.csv")
+                    .add(fw::parse_cq("sample,target,cq\n\np1,G,30\n", {}, "b/run.csv")),
+                "would both be plate \"run\"");
   fw::Wells wells = fw::parse_cq("well,sample,target,cq\nA1,p1,IL6,24\nA1,p1,TNF,25\n");
   CHECK_REFUSES(wells.add(fw::parse_cq("well,sample,target,cq\nA01,p2,IL6,24\n")), "was read already");
 }

@@ -72,42 +72,41 @@ TEST_CASE("tuning two-stage LARS redoes the first stage in each fold") {
 
 TEST_CASE("the recommended list runs under both schemes, and its winner is described") {
   const auto data = simulate_response({.rows = 90, .columns = 40, .batches = 6});
-  const auto strategies = fw::recommended_strategies(data, {.keep = {"x7"}}).strategies;
-  const auto rankings = fw::compare(data, strategies, {.repeats = 1});
+  const auto analysis = fw::analyse(data, {.schemes = {.repeats = 1}, .keep = {"x7"}});
+  const auto& rankings = analysis.study;
   for (const auto& [name, cv] : rankings.conservative().comparison) {
     CAPTURE(name);
     CHECK(cv.counts().failed == 0);
     CHECK(cv.selection_frequency()["x7"] == (name == "Null model" ? 0 : 1));
   }
   CHECK(rankings.conservative().ranking.entries().front().figures[1].value() > 0.75);
-  const std::string text = fw::describe_winner(rankings, 1);
+  const std::string text = printed(fw::coefficient_table(analysis, 1));
   CHECK(has(text, "x3 "));  // the widest of the three that act
   CHECK_FALSE(has(text, "x1 "));
 
   const auto noise = simulate_response({.columns = 30, .effect = 0});
   const fw::Strategies<fw::RegressionData> overfit{{"all", fw::LeastSquares{}}};
-  CHECK(has(fw::describe_winner(fw::compare(noise, overfit, {})), "Nothing predicts"));
+  CHECK(has(printed(fw::analyse(noise, {overfit}, {})), "Nothing predicts"));
 }
 
 TEST_CASE("the verdict is against the training mean, and says when it is unsure or cannot tell") {
   const auto verdict = [](const fw::RegressionData& data, const fw::Strategies<fw::RegressionData>& list) {
-    return fw::describe_winner(fw::compare(data, list, {.folds = 3, .repeats = 2}));
+    return printed(fw::verdict(fw::analyse(data, {list}, {.schemes = {.folds = 3, .repeats = 2}})));
   };
   const fw::Strategies<fw::RegressionData> list{{"mean", fw::OnColumns{{}, fw::LeastSquares{}}},
                                                 {"all", fw::LeastSquares{}}};
   CHECK(has(verdict(simulate_response({.columns = 60}), list), "unknown"));
-  CHECK(verdict(simulate_response({}), list).starts_with("Winner: all"));
+  CHECK(has(verdict(simulate_response({}), list), "It predicts better than the training mean"));
 
   const auto base = simulate_response({.rows = 300, .batches = 3});
   VectorXd shifted = base.outcome().response();
   for (Index i = 0; i < 300; ++i) shifted[i] += 5 * base.batch().code(i);
-  CHECK(verdict(base.with_outcome(fw::RegressionOutcome(shifted)), list)
-            .starts_with("The winner beats the training mean, but"));
+  CHECK(has(verdict(base.with_outcome(fw::RegressionOutcome(shifted)), list), "R2 is not above 0"));
 
   int confident = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const auto noise = simulate_response({.rows = 40, .columns = 20, .effect = 0, .seed = seed});
-    confident += verdict(noise, fw::recommended_strategies(noise).strategies).starts_with("Winner") ? 1 : 0;
+    confident += has(verdict(noise, fw::recommended_strategies(noise).strategies), "It predicts") ? 1 : 0;
   }
   CHECK(confident <= 2);
 }

@@ -21,6 +21,19 @@ namespace detail {
   return term.sources.size() == 1 && term == undetected_term(term.sources.front());
 }
 
+/// Whether the term is a mark of non-detects or a calibrator, which are no predictors of their own.
+[[nodiscard]] inline bool serves_cq(const Schema& schema, const Term& term) {
+  const std::string gene = term.name.substr(0, term.name.rfind(' '));
+  return marks_undetected(term) || (term.name == calibrator_name(gene) && schema.has(undetected_term(gene).name));
+}
+
+/// Imputing raw Cq would fill in references, and would turn non-detects into average values.
+inline void require_no_raw_cq(const Schema& schema, std::string_view user) {
+  for (const Term& term : schema.terms())
+    if (marks_undetected(term))
+      refuse(user, ": ", quote(term.sources.front()), " is raw Cq; put NormaliseCq before it in the pipeline");
+}
+
 }  // namespace detail
 
 }  // namespace foldwise

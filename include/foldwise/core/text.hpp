@@ -19,8 +19,11 @@ template <class Number, class... Format>
   return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
 }
 
+/// Thousands and millions are written out, whatever digits that takes.
 [[nodiscard]] inline std::string significant(double value, int count = 4) {
-  return digits(value, std::chars_format::general, count);
+  const std::string text = digits(value, std::chars_format::general, count);
+  return std::abs(value) < 1e7 && text.find("e+") != std::string::npos ? digits(value, std::chars_format::fixed, 0)
+                                                                       : text;
 }
 
 [[nodiscard]] inline std::string fixed(double value, int decimals = 3) {

@@ -178,6 +178,10 @@ void describe_step(Archive& archive, CqStep& step) {
     each.require(gene.log2_efficiency > 0 && gene.log2_efficiency < 2, "the efficiency is impossible");
     each.field_or("undetected_as", gene.undetected_as, missing);
     each.field("ever_detected", gene.ever_detected);
+    describe_range(each, gene.lowest, gene.highest);
+    if (gene.calibrator >= 0)
+      each.object("calibrator_range",
+                  [&](Archive& range) { describe_range(range, gene.lowest_calibrator, gene.highest_calibrator); });
   };
   archive.list("passed", step.passed,
                [&](Archive& each, Index& column) { describe_column(each, step.schema, column); });
@@ -185,7 +189,16 @@ void describe_step(Archive& archive, CqStep& step) {
   archive.require(!step.references.empty(), "there is no reference gene");
   archive.list("targets", step.targets, describe_gene);
   archive.field("indicators", step.indicators);
+  archive.field("limit", step.limit);
   describe_result(archive, step.result, std::ssize(step.passed) + std::ssize(step.targets) * (step.indicators ? 2 : 1));
+  const auto given_as = [&](Index from, Index to) {
+    return step.schema.column_name(from) == step.result.column_name(to);
+  };
+  Index next = 0;
+  for (const Index column : step.passed) archive.require(given_as(column, next++), "it gives its columns other names");
+  for (const CqStep::Gene& gene : step.targets)
+    archive.require(given_as(gene.column, std::exchange(next, next + (step.indicators ? 2 : 1))),
+                    "it gives its targets other names");
 }
 
 /// In the order of `Step`.
@@ -211,7 +224,11 @@ void describe_step(Archive& archive, Step& step, Schema& current) {
   archive.require(std::holds_alternative<KeepStep>(step) || input_of(step) == current,
                   "a step does not take what the one before it gives");
   std::visit([&](auto& each) { describe_step(archive, each); }, step);
+  const std::vector<std::string> names = current.sources_of(sequence(current.columns()));
+  const std::set<std::string> originals(names.begin(), names.end());
   current = output_of(step);
+  for (const std::string& name : current.sources_of(sequence(current.columns())))
+    archive.require(originals.contains(name), "it gives a term made from " + quote(name) + ", which it does not take");
 }
 
 template <class Archive>
@@ -289,6 +306,9 @@ inline constexpr int deepest_members = 4;
 template <class Archive>
 void describe_model(Archive& archive, FrozenModel& model, Schema current, int depth = 0) {
   archive.require(depth <= deepest_members, "averages of models are nested too deeply");
+  archive.optional_field("horizons", model.horizons);
+  archive.require(std::all_of(model.horizons.begin(), model.horizons.end(), [](double time) { return time >= 0; }),
+                  "a horizon is negative");
   archive.list("steps", model.steps, [&](Archive& each, Step& step) { describe_step(each, step, current); });
   if constexpr (Archive::reading) model.score.schema = current;
   archive.require(model.score.schema == current, "the score does not take what the last step gives");

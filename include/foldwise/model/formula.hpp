@@ -86,6 +86,8 @@ class Recipe {
     std::string sum;
     for (const CqStep::Gene& gene : step.references) sum += (sum.empty() ? "" : " + ") + cq(gene);
     line("reference = ", step.references.size() == 1 ? sum : concat('(', sum, ") / ", step.references.size()));
+    line("A Cq of ", step.limit, " or more counts as not detected",
+         step.indicators ? "; a term \"... not detected\" is then 1, and otherwise 0" : "");
     for (const CqStep::Gene& gene : step.targets) {
       if (!needs(step.schema, gene.column)) continue;
       line(column(step.schema, gene.column), " = reference - ", cq(gene), "; if not detected, ",

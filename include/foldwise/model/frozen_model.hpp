@@ -45,6 +45,7 @@ struct FrozenModel {
   BaselineHazard baseline{};
   /// After multiple imputation: the models whose predictions are averaged. `score` then holds only their schema.
   std::vector<FrozenModel> members{};
+  std::vector<double> horizons{};  ///< The times at which it was validated, if whoever saved it said so.
 
   /// The predictors that it asks for.
   [[nodiscard]] const Schema& schema() const { return steps.empty() ? score.schema : detail::input_of(steps.front()); }
@@ -57,7 +58,7 @@ struct FrozenModel {
     const auto add = [&](const auto& step) {
       if constexpr (requires { step.add_needs(needed); }) step.add_needs(needed);
     };
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) std::visit(add, *step);
+    for (std::size_t k = steps.size(); k > 0; --k) std::visit(add, steps[k - 1]);
     return needed;
   }
 

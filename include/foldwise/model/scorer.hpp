@@ -121,6 +121,7 @@ class Scorer {
                        " is missing, and this model does not impute it");
       score_.add_term(k++, values + column, &score, 1);
     }
+    if (!std::isfinite(score)) throw Error("the score is not finite");
     return score;
   }
 

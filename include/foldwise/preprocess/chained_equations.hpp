@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
 #include <foldwise/preprocess/mean_matching.hpp>
@@ -142,6 +143,7 @@ struct ChainedEquations {
     if (train.columns() > most_imputed_columns)
       detail::refuse("chained equations take at most ", most_imputed_columns, " columns, and the data have ",
                      train.columns(), "; use MedianImpute");
+    detail::require_no_raw_cq(train.schema(), "ChainedEquations");
     return train.memoized(*this, [&] {
       const Eigen::MatrixXd outcome = detail::outcome_columns(train);
       Eigen::MatrixXd values(train.rows(), train.columns() + outcome.cols());

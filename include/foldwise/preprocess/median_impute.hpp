@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/core/types.hpp>
@@ -52,6 +53,7 @@ struct MedianImpute {
   template <class Data>
   [[nodiscard]] FillStep fit(const Data& train) const {
     const Schema& schema = train.schema();
+    detail::require_no_raw_cq(schema, "MedianImpute");
     FillStep step{schema, Eigen::VectorXd::Zero(schema.columns())};
     for (Index t = 0; t < schema.term_count(); ++t) {
       if (schema.term(t).categorical()) {

@@ -50,9 +50,11 @@ struct SecondOrderTerms {
                      " rows would take over 2 GB; lower max_terms");
     std::vector<std::string> factors;  // such as "(age - 61.5)"
     factors.reserve(step.columns.size());
-    for (const auto& [column, centre, lowest, highest] : step.columns)
-      factors.push_back(detail::concat('(', schema.column_name(column), centre < 0 ? " + " : " - ",
-                                       detail::significant(std::abs(centre), 6), ')'));
+    for (const auto& [column, centre, lowest, highest] : step.columns) {
+      const std::string less = detail::concat(centre < 0 ? " + " : " - ", detail::significant(std::abs(centre), 6));
+      factors.push_back(detail::concat('(', schema.column_name(column),
+                                       std::abs(centre) > 1e-9 * (highest - lowest) ? less : "", ')'));
+    }
     const auto centred = [&](Index k) { return detail::at(factors, k); };
     for (Index a = kept; a < kept + picked; ++a) {
       for (Index b = a; b < kept + picked; ++b) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/preprocess/imputation_model.hpp>
 #include <foldwise/resample/blocks.hpp>
 #include <foldwise/survival/cox.hpp>
@@ -38,14 +39,15 @@ struct Balance {
       columns = {data.outcome().response()};
     }
     variables.push_back({"(outcome)", 0, std::ssize(columns)});
-    for (Index t = 0; const Term& term : data.schema().terms()) {
+    for (Index t = 0; t < data.schema().term_count(); ++t) {
+      const Term& term = data.schema().term(t);
+      if (serves_cq(data.schema(), term)) continue;
       const Index first = std::ssize(columns);
       Eigen::VectorXd reference = Eigen::VectorXd::Ones(data.rows());
       for (Index k = 0; k < term.width(); ++k)
         reference -= columns.emplace_back(data.column(data.schema().first_column(t) + k));
       if (term.width() > 1) columns.push_back(reference);
       variables.push_back({term.name, first, std::ssize(columns) - first});
-      ++t;
     }
     features.setZero(std::ssize(columns), units.count());
     for (Index f = 0; const Eigen::VectorXd& column : columns) {

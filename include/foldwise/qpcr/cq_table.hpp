@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <foldwise/core/cq_terms.hpp>
+#include <foldwise/core/data_set.hpp>
 #include <foldwise/core/disjoint_sets.hpp>
 #include <foldwise/core/groups.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/qpcr/replicates.hpp>
+#include <foldwise/table/new_rows.hpp>
 #include <foldwise/table/table_builder.hpp>
 #include <functional>
 #include <map>
@@ -36,6 +38,7 @@ class CqTable {
         note_discordance(sample, target, plates, options.largest_spread);
       }
     targets_.assign(targets.begin(), targets.end());
+    require_one_spelling(targets_, "targets");
     for (const std::string& name : options.calibrators)
       if (!all.contains(name))
         detail::refuse("no sample is named ", detail::quote(name), ", so it cannot be a calibrator");
@@ -43,6 +46,7 @@ class CqTable {
       if (!detail::contains(options.calibrators, sample)) add_sample(all, sample, options);
     if (samples_.empty())
       detail::refuse("the exports hold no sample", left_out_.empty() ? "" : " with every required target");
+    require_one_spelling(samples_, "samples");
     derive_batches(wells);
     check_other_wells(wells, options.limit);
   }
@@ -73,6 +77,18 @@ class CqTable {
     for (Index s = 0; s < std::ssize(samples_); ++s)
       builder.add_row(with_cells(s, {detail::at(samples_, s), detail::at(batches_, s)}), s + 2);
     return std::move(builder).build();
+  }
+
+  /// The raw Cq and the batches as a data set, to rank references before any outcome is known. Its response is 0.
+  [[nodiscard]] RegressionData data() const {
+    std::vector<Term> terms;
+    for (const std::string& target : targets_) {
+      terms.insert(terms.end(), {{.name = target}, undetected_term(target)});
+      if (calibrated_) terms.push_back({.name = calibrator_name(target)});
+    }
+    return {predictors_like(terms, table()).matrix(),
+            Eigen::VectorXd::Zero(std::ssize(samples_)),
+            {.schema = terms, .batch = batches_}};
   }
 
   /// For `join`: the columns of Cq, and a sample's cells after those `before`.
@@ -131,6 +147,14 @@ class CqTable {
     if (found == sorted.end() || *found != name)
       detail::refuse("the exports have no ", kind, ' ', detail::quote(name), "; they have ", detail::listed(sorted));
     return found - sorted.begin();
+  }
+
+  static void require_one_spelling(const std::vector<std::string>& names, const char* kind) {
+    std::map<std::string, std::string> first;
+    for (const std::string& name : names)
+      if (const auto [other, added] = first.try_emplace(detail::lower_case(name), name); !added)
+        detail::refuse("the ", kind, ' ', detail::quote(other->second), " and ", detail::quote(name),
+                       " differ only in letter case; spell them alike, or less alike");
   }
 
   void note_discordance(const std::string& sample, const std::string& target,

@@ -14,10 +14,23 @@
 namespace foldwise::detail {
 
 /// What a column of an export holds.
-enum class Field : std::uint8_t { cq, position, sample, target, role, omit, include, plate, batch, quantity, dilution };
+enum class Field : std::uint8_t {
+  cq,
+  position,
+  sample,
+  target,
+  role,
+  omit,
+  include,
+  plate,
+  batch,
+  quantity,
+  dilution,
+  dye
+};
 
 /// The headers of each field, in lower case. Of several in one file, the earliest here is taken.
-inline constexpr std::array<std::pair<Field, std::string_view>, 38> export_headers{{
+inline constexpr std::array<std::pair<Field, std::string_view>, 43> export_headers{{
     {Field::cq, "cq"},
     {Field::cq, "ct"},
     {Field::cq, "c\xD1\x82"},  // with the Cyrillic letter that Applied Biosystems writes for a small T
@@ -48,10 +61,15 @@ inline constexpr std::array<std::pair<Field, std::string_view>, 38> export_heade
     {Field::role, "type"},
     {Field::omit, "omit"},
     {Field::omit, "omitted"},
+    {Field::omit, "exclude"},
+    {Field::omit, "excluded"},
     {Field::include, "include"},
     {Field::plate, "plate"},
     {Field::plate, "plate id"},
     {Field::plate, "plateid"},
+    {Field::plate, "plate name"},
+    {Field::plate, "plate barcode"},
+    {Field::dye, "fluor"},  // stands for the target where CFX names none
     {Field::batch, "batch"},
     {Field::quantity, "quantity"},
     {Field::quantity, "starting quantity (sq)"},
@@ -61,21 +79,16 @@ inline constexpr std::array<std::pair<Field, std::string_view>, 38> export_heade
 /// What an empty or N/A Cq means.
 enum class Blank : std::uint8_t { ambiguous, non_detect, no_result };
 
-/// Headers that tell the instruments apart: LightCycler, CFX, and Applied Biosystems, which writes "Undetermined".
-inline constexpr std::array<std::pair<std::string_view, Blank>, 3> blank_by_header{
-    {{"include", Blank::non_detect}, {"fluor", Blank::non_detect}, {"task", Blank::no_result}}};
-
-/// The beginnings of the tasks, or the contents, of wells that hold no sample.
-inline constexpr std::array<std::pair<std::string_view, WellRole>, 9> role_by_prefix{
+/// The tasks, or the contents, of wells that hold no sample.
+inline constexpr std::array<std::pair<std::string_view, WellRole>, 8> role_words{
     {{"std", WellRole::standard},
      {"standard", WellRole::standard},
      {"ntc", WellRole::negative_control},
      {"nrt", WellRole::negative_control},
-     {"nac", WellRole::negative_control},
      {"neg ctrl", WellRole::negative_control},
+     {"negative control", WellRole::negative_control},
      {"pos ctrl", WellRole::positive_control},
-     {"negative c", WellRole::negative_control},
-     {"positive c", WellRole::positive_control}}};
+     {"positive control", WellRole::positive_control}}};
 
 /// The sample names that mark a control, in a file with no column for that.
 inline constexpr std::array<std::string_view, 7> control_names{"ntc",   "nrt",         "h2o", "water",
@@ -88,6 +101,8 @@ class ExportColumns {
     for (std::string& header : headers_) {
       header = lower_case(header);
       std::replace(header.begin(), header.end(), '_', ' ');
+      for (std::size_t k = header.find("\xC2\xA0"); k != std::string::npos; k = header.find("\xC2\xA0"))
+        header.replace(k, 2, " ");
     }
     for (const auto& [field, name] : export_headers) {
       const auto found = std::find(headers_.begin(), headers_.end(), name);
@@ -111,10 +126,17 @@ class ExportColumns {
     return {};
   }
 
+  [[nodiscard]] bool names_results() const { return has(Field::cq) && (has(Field::position) || has(Field::sample)); }
+
+  /// LightCycler and CFX leave a non-detect blank, and Applied Biosystems writes "Undetermined".
   [[nodiscard]] Blank blank() const {
-    for (const auto& [header, meaning] : blank_by_header)
-      if (contains(headers_, header)) return meaning;
-    return Blank::ambiguous;
+    const auto both = [&](std::string_view one, std::string_view other) {
+      return contains(headers_, one) && contains(headers_, other);
+    };
+    if (both("include", "cp") || both("fluor", "content")) return Blank::non_detect;
+    return both("task", "well position") || both("task", "detector") || both("task", "detector name")
+               ? Blank::no_result
+               : Blank::ambiguous;
   }
 
  private:
@@ -132,11 +154,16 @@ class ExportColumns {
   return text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos ? "" : row + std::string(text);
 }
 
+/// A label in lower case, without the number that may follow it: "ntc" for "NTC-2".
+[[nodiscard]] inline std::string unnumbered(const std::string& label) {
+  return lower_case(label.substr(0, label.find_last_not_of("0123456789 _-") + 1));
+}
+
 [[nodiscard]] inline WellRole role_of(const std::string& task, const std::string& sample, double dilution) {
-  for (const auto& [prefix, role] : role_by_prefix)
-    if (lower_case(task).starts_with(prefix)) return role;
+  for (const auto& [word, role] : role_words)
+    if (unnumbered(task) == word) return role;
   if (dilution > 0) return WellRole::standard;
-  if (contains(control_names, lower_case(sample))) return WellRole::negative_control;
+  if (contains(control_names, unnumbered(sample))) return WellRole::negative_control;
   return sample.empty() ? WellRole::unlabelled : WellRole::sample;
 }
 

@@ -23,8 +23,8 @@ struct GeNorm {
 
   /// A gene's M when it was dropped, or at the end.
   [[nodiscard]] double last_m(const std::string& gene) const {
-    for (auto round = rounds.rbegin(); round != rounds.rend(); ++round)
-      if (round->contains(gene)) return round->at(gene);
+    for (std::size_t k = rounds.size(); k > 0; --k)
+      if (rounds[k - 1].contains(gene)) return rounds[k - 1].at(gene);
     detail::refuse("geNorm did not rank ", detail::quote(gene));
   }
 

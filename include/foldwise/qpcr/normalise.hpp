@@ -53,6 +53,7 @@ struct NormaliseCq {
   RankBy rank_by = RankBy::genorm;
   std::map<std::string, double> efficiencies{};  ///< As factors a cycle; 2 if not given.
   NonDetects non_detects = NonDetects::past_highest;
+  double limit = 40;  ///< A Cq from here on is a non-detect.
 
   template <class Data>
   [[nodiscard]] CqStep fit(const Data& train) const {
@@ -90,7 +91,7 @@ struct NormaliseCq {
     ReferenceRanking result;
     for (const CqStep::Gene& gene : step.references) {
       auto column = values.col(std::ssize(names));
-      for (Index i = 0; i < values.rows(); ++i) column[i] = gene.log2_efficiency * gene.cq(raw, i);
+      for (Index i = 0; i < values.rows(); ++i) column[i] = gene.log2_efficiency * step.cq(gene, raw, i);
       names.push_back(step.schema.column_name(gene.column));
       result.by_variance.emplace_back(names.back(), batch_variance(column, data.batch()));
     }
@@ -104,6 +105,7 @@ struct NormaliseCq {
   }
 
   void validate(const Schema& schema) const {
+    if (!(limit > 0 && limit <= 100)) detail::reject("NormaliseCq: limit", limit, "lie in (0, 100]");
     if (references.empty()) detail::refuse("NormaliseCq: name at least one reference gene");
     for (const std::string& name : references)
       if (!is_cq(schema, name))
@@ -121,17 +123,26 @@ struct NormaliseCq {
     }
   }
 
-  [[nodiscard]] CqStep::Gene learn(const Schema& schema, const Eigen::MatrixXd& raw, const std::string& name) const {
+  [[nodiscard]] CqStep::Gene learn(const CqStep& step, const Eigen::MatrixXd& raw, const std::string& name) const {
+    const Schema& schema = step.schema;
     const auto column = [&](const std::string& term) { return schema.first_column(schema.find(term, "NormaliseCq")); };
     CqStep::Gene gene{column(name), column(undetected_term(name).name)};
     if (efficiencies.contains(name)) gene.log2_efficiency = std::log2(efficiencies.at(name));
     if (schema.has(calibrator_name(name))) {
       gene.calibrator = column(calibrator_name(name));
       const std::vector<double> seen = detail::sorted_values(raw.col(gene.calibrator));
-      if (!seen.empty()) gene.usual_calibrator = detail::sorted_quantile(seen, 0.5);
+      if (!seen.empty()) {
+        gene.usual_calibrator = detail::sorted_quantile(seen, 0.5);
+        gene.lowest_calibrator = seen.front() - 1;
+        gene.highest_calibrator = seen.back() + 1;
+      }
+    }
+    if (const std::vector<double> seen = detail::sorted_values(raw.col(gene.column)); !seen.empty()) {
+      gene.lowest = seen.front();
+      gene.highest = seen.back();
     }
     double highest = -detail::infinity;
-    for (Index i = 0; i < raw.rows(); ++i) highest = std::max(highest, gene.cq(raw, i));  // a NaN never wins
+    for (Index i = 0; i < raw.rows(); ++i) highest = std::max(highest, step.cq(gene, raw, i));  // a NaN never wins
     gene.ever_detected = highest > -detail::infinity;
     if (gene.ever_detected && non_detects != NonDetects::as_missing && !detail::contains(references, name))
       gene.undetected_as = highest + 1;
@@ -143,14 +154,14 @@ struct NormaliseCq {
     const Schema& schema = x.schema();
     validate(schema);
     const Eigen::MatrixXd raw = x.matrix();
-    CqStep step{.schema = schema, .indicators = non_detects == NonDetects::with_indicator};
+    CqStep step{.schema = schema, .indicators = non_detects == NonDetects::with_indicator, .limit = limit};
     std::set<std::string> of_cq;
     std::vector<Term> targets;
     for (const Term& term : schema.terms()) {
       if (!is_cq(schema, term.name)) continue;
       of_cq.insert({term.name, undetected_term(term.name).name, calibrator_name(term.name)});
       const bool reference = detail::contains(references, term.name);
-      (reference ? step.references : step.targets).push_back(learn(schema, raw, term.name));
+      (reference ? step.references : step.targets).push_back(learn(step, raw, term.name));
       if (!reference) targets.push_back(term);
       if (!reference && step.indicators)
         targets.push_back({.name = term.name + " not detected", .sources = {term.name}});

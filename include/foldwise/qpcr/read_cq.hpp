@@ -40,6 +40,7 @@ class PlateMap {
              listed(table.names()));
     for (Index i = 0; i < table.rows(); ++i) {
       std::vector<std::string> cells;
+      cells.reserve(table.names().size());
       for (Index j = 0; j < table.columns(); ++j) cells.push_back(table.is_missing(i, j) ? "" : table.text(i, j));
       const std::string position = well_position(columns_.text(cells, Field::position));
       if (position.empty()) table.reject(i, columns_.cell(Field::position), "is no well, such as A1");
@@ -84,11 +85,15 @@ class ExportReader {
 
   [[nodiscard]] Wells read() const {
     std::vector<const Record*> rows;
+    bool in_results = true;
     for (std::size_t r = header_ + 1; r < tokens_.records.size(); ++r) {
       const Record& record = tokens_.records[r];
       const std::vector<std::string> cells = cells_of(record);
-      if (cells.front().starts_with('[') && tokens_.extent(text_, record) == 1) break;  // the next section
-      if (!is_note(cells)) rows.push_back(&record);
+      in_results =
+          in_results && !(cells.front().starts_with('[') && tokens_.extent(text_, record) == 1);  // the next section
+      if (!in_results && ExportColumns(cells).names_results())
+        refuse(source_, " has a second table of results on line ", record.line, "; save each in a file of its own");
+      if (in_results && !is_note(cells)) rows.push_back(&record);
     }
     if (rows.empty()) refuse(source_, " has no wells below its header on line ", tokens_.records[header_].line);
     if (!ends_in_line_ && rows.size() > 1 && rows.back() == &tokens_.records.back() &&
@@ -125,7 +130,7 @@ class ExportReader {
       for (header_ = 0; header_ < tokens_.records.size(); ++header_) {
         if (tokens_.records[header_].count < 2) continue;
         columns_ = ExportColumns(cells_of(tokens_.records[header_]));
-        if (!columns_.has(Field::cq) || !(columns_.has(Field::position) || columns_.has(Field::sample))) continue;
+        if (!columns_.names_results()) continue;
         if (tokens_.bad_quote_line >= tokens_.records[header_].line) refuse_quote(source_, tokens_.bad_quote_line);
         return;
       }
@@ -156,6 +161,7 @@ class ExportReader {
     well.plate = columns_.text(cells, Field::plate);
     if (well.plate.empty() && columns_.has(Field::plate) && options_.plate.empty())
       refuse(well.place, ": the plate is empty; fill it in");
+    if (well.plate.empty() && options_.plate.empty()) well.plate_file = source_;
     if (well.plate.empty())
       well.plate = options_.plate.empty() ? std::filesystem::path(source_).stem().string() : options_.plate;
     well.position = well_position(columns_.text(cells, Field::position));
@@ -170,6 +176,7 @@ class ExportReader {
     };
     well.sample = label(Field::sample);
     well.target = label(Field::target);
+    if (well.target.empty() && !mapped(Field::target)) well.target = label(Field::dye);
     well.batch = label(Field::batch);
     const double dilution = format.read(label(Field::dilution)).value_or(0);
     well.role = role_of(label(Field::role), well.sample, dilution);
@@ -196,15 +203,16 @@ class ExportReader {
     if (well.non_detect) return;
     if (!says_missing(text)) {
       well.cq = cq_number(text);
-      if (!(well.cq > 0 && well.cq < infinity))
-        refuse(well.place, ": ", quote(text), " is no Cq; write a positive number, or Undetermined for a non-detect");
+      if (!(well.cq > 0 && well.cq < 100))
+        refuse(well.place, ": ", quote(text),
+               " is no Cq; write a number between 0 and 100, or Undetermined for a non-detect");
       return;
     }
     if (!options_.blank_is_non_detect && columns_.blank() == Blank::ambiguous && !well.omitted &&
         well.role != WellRole::unlabelled)
       refuse(well.place, ": the Cq is ", text.empty() ? "empty" : quote(text),
              ", which could be a non-detect or a well with no result; write Undetermined for non-detects, and say what "
-             "blanks mean (blank_is_non_detect)");
+             "blanks mean (--blank, blank_is_non_detect)");
     well.non_detect = options_.blank_is_non_detect.value_or(columns_.blank() == Blank::non_detect);
   }
 
@@ -224,6 +232,16 @@ class ExportReader {
 [[nodiscard]] inline Wells parse_cq(std::string text, const CqFileOptions& options = {},
                                     const std::string& source = "the export") {
   return detail::ExportReader(std::move(text), options, source).read();
+}
+
+/// Whether the text is a table of wells: it reads as one, and names their positions or targets.
+[[nodiscard]] inline bool is_cq_export(const std::string& text) {
+  try {
+    const Wells wells = parse_cq(text, {.blank_is_non_detect = false});
+    return !wells[0].position.empty() || !wells[0].target.empty();
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 /// Reads a text export of QuantStudio, ABI SDS, Bio-Rad CFX or LightCycler, or a plain table with a row for each well.

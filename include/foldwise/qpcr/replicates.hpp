@@ -103,20 +103,21 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
 [[nodiscard]] inline CqResult across_plates(const ReplicateMap& all, const std::string& sample,
                                             const std::string& target, const ReplicateOptions& options) {
   const std::map<std::string, Replicates>& plates = all.at(sample).at(target);
-  CqResult mean{.cq = 0, .calibrator = 0};
+  const auto is_measured = [](const auto& entry) { return entry.second.result().state == CqResult::State::measured; };
+  if (std::none_of(plates.begin(), plates.end(), is_measured))
+    return {plates.empty() ? CqResult::State::not_run : CqResult::State::non_detect};
+  CqResult mean{CqResult::State::measured, 0, 0};
   std::vector<std::pair<double, std::string>> values;  // a non-detect counts as the limit
   for (const auto& [plate, replicates] : plates) {
     const CqResult one = replicates.result();
-    const double calibrator = calibrator_cq(all, options.calibrators, target, plate);
     const bool measured = one.state == CqResult::State::measured;
-    values.emplace_back((measured ? one.cq : options.limit) - (options.calibrators.empty() ? 0 : calibrator),
+    values.emplace_back((measured ? one.cq : options.limit) -
+                            (options.calibrators.empty() ? 0 : calibrator_cq(all, options.calibrators, target, plate)),
                         concat(measured ? "Cq " + fixed(one.cq, 2) : "a non-detect", " on plate ", quote(plate), " (",
                                replicates.place, ')'));
-    mean.state = std::max(mean.state, one.state);
   }
-  if (values.empty()) return {};
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  if (mean.state == CqResult::State::measured && high->first - low->first > options.largest_conflict)
+  if (high->first - low->first > options.largest_conflict)
     refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", low->second, ", and ",
            high->second,
            ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators");

@@ -31,7 +31,8 @@ struct Well {
   bool non_detect = false;  ///< It was run, and nothing amplified.
   bool omitted = false;     ///< By the instrument's omit flag.
   double quantity = missing;
-  std::string place{};  ///< Its file and line, for messages.
+  std::string place{};       ///< Its file and line, for messages.
+  std::string plate_file{};  ///< The file after which its plate is named, if nothing else names it.
 };
 
 /// The wells of one or more exports, in their order. None is dropped: controls and omitted wells are only marked.
@@ -45,13 +46,15 @@ class Wells {
 
   /// Refuses a second result for one target in one well of one plate.
   void add(const Well& well) {
-    if (!well.position.empty()) {
-      const auto [earlier, added] = seen_.try_emplace({well.plate, well.position, well.target}, wells_.size());
-      if (!added)
-        detail::refuse(well.place, ": well ", detail::printable(well.position), " of plate ", detail::quote(well.plate),
-                       " was read already, at ", wells_[earlier->second].place,
-                       "; read each file once, and give each plate a name of its own");
-    }
+    const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;
+    if (file != well.plate_file && !file.empty() && !well.plate_file.empty())
+      detail::refuse(file, " and ", well.plate_file, " would both be plate ", detail::quote(well.plate),
+                     "; rename one, or give each plate a name");
+    const std::string& where = well.position.empty() ? well.place : well.position;
+    if (const auto [earlier, added] = seen_.try_emplace({well.plate, where, well.target}, wells_.size());
+        !added && !where.empty())
+      detail::refuse(well.place, ": this well of plate ", detail::quote(well.plate), " was read already, at ",
+                     wells_[earlier->second].place, "; read each file once, and give each plate a name of its own");
     wells_.push_back(well);
   }
 
@@ -91,6 +94,7 @@ class Wells {
  private:
   std::vector<Well> wells_;
   std::map<std::array<std::string, 3>, std::size_t> seen_;
+  std::map<std::string, std::string> plate_files_;
 };
 
 }  // namespace foldwise

@@ -55,7 +55,8 @@ class PathSolver {
   /// Solves for a `lambda` below all earlier ones, aiming at a KKT residual of `tolerance`. Returns the residual, over
   /// all columns, as a share of lambda.
   double solve(double lambda, double tolerance) {
-    if (lasso_solution_) newton_.move_to(*std::exchange(lasso_solution_, std::nullopt));
+    if (lasso_solution_) newton_.move_to(*lasso_solution_);
+    lasso_solution_.reset();
     // A long jump would let in a flood of columns, so it is broken into short, rough ones.
     while (alpha_ > 0 && lambda < 0.5 * lambda_) solve_next(0.7 * lambda_, 1e-3);
     return solve_next(lambda, tolerance);

@@ -27,6 +27,17 @@ class BestModel : public AnyModel {
   Index candidates_;
 };
 
+namespace detail {
+
+/// A ranked strategy on all the rows. Throws an `Error` if it has no figure, or its fit is not usable.
+template <class Data>
+[[nodiscard]] AnyModel refit(const Ranking::Entry& entry, const Strategies<Data>& strategies, const Data& data) {
+  if (!entry.figures.front().has_value()) throw Error(entry.figures.front().estimate().reason());
+  return usable_fit(named(strategies, entry.name), data);
+}
+
+}  // namespace detail
+
 /// Compares the strategies on inner folds of the training rows, and fits the one with the best pooled figure. The
 /// winner of a comparison owes part of its figure to luck; cross-validating this strategy gives the figure without
 /// that. Of equals the earliest wins. One that fails in an inner fold, or on all the training rows, cannot win.
@@ -42,10 +53,7 @@ struct BestOf {
     std::string reason;
     for (const Ranking::Entry& entry : ranking.entries()) {
       std::optional<AnyModel> model;
-      const auto failure = detail::failure_of([&] {
-        if (!entry.figures.front().has_value()) throw Error(entry.figures.front().estimate().reason());
-        model = detail::usable_fit(named(strategies, entry.name), train);
-      });
+      const auto failure = detail::failure_of([&] { model = detail::refit(entry, strategies, train); });
       if (model) return {std::move(*model), entry.name, std::ssize(strategies)};
       if (reason.empty()) reason = failure.value_or("");
     }

@@ -118,7 +118,7 @@ class FormSearch {
   }
 
   /// Writes orthogonal columns that span a form. Returns false if its two powers are too alike to be told apart.
-  bool load(Index term, Form form, MatrixRef out) const {
+  [[nodiscard]] bool load(Index term, Form form, MatrixRef out) const {
     if (!form.curved()) {
       out = models_.term(term);
       return true;
@@ -139,7 +139,7 @@ class FormSearch {
     for (Index t = 0; t < std::ssize(forms); ++t) total += width(t, at(forms, t));
     Eigen::MatrixXd z(std::ssize(models_.order()), total);
     for (Index t = 0, next = 0; t < std::ssize(forms); next += width(t, at(forms, t)), ++t)
-      if (at(forms, t).present()) load(t, at(forms, t), z.middleCols(next, width(t, at(forms, t))));
+      if (at(forms, t).present()) static_cast<void>(load(t, at(forms, t), z.middleCols(next, width(t, at(forms, t)))));
     return z;
   }
 

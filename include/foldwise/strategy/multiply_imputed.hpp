@@ -135,6 +135,7 @@ struct ImputedBackward {
     for (KeepTerms terms{train.schema().term_names()};;) {
       const KeepStep step = terms.fit(train);
       std::vector<Data> reduced;
+      reduced.reserve(imputed.completed.size());
       for (const Data& data : imputed.completed) reduced.push_back(data.with_predictors(step.apply(data.predictors())));
       Averaged averaged = detail::fit_each(fitter, reduced);
       if (!usable(averaged.status())) throw Error(detail::concat("in the selection, ", describe(averaged.status())));

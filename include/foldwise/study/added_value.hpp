@@ -59,10 +59,13 @@ template <class Data, class S, class R, detail::JudgesRows Measure>
   Rows genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
   if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
+  Context uncounted = data.context();  // progress counts the permutations
+  uncounted.progress = nullptr;
+  const Data quiet = data.with_context(uncounted);
   const auto alone =
-      cross_validate(data, OnColumns{clinical, Pipeline{MedianImpute{}, detail::PlainFitter<Data>{}}}, resampler);
+      cross_validate(quiet, OnColumns{clinical, Pipeline{MedianImpute{}, detail::PlainFitter<Data>{}}}, resampler);
   return {detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options), alone.pooled(metric),
-          paired_difference(cross_validate(data, strategy, resampler), alone, metric, {.seed = options.seed}),
+          paired_difference(cross_validate(quiet, strategy, resampler), alone, metric, {.seed = options.seed}),
           whole.rows() - data.rows()};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/solver/t_distribution.hpp>
@@ -63,7 +64,10 @@ struct EventsPerVariable {
 };
 
 [[nodiscard]] inline EventsPerVariable events_per_variable(const SurvivalData& data) {
-  return {data.outcome().event_count(), data.columns()};
+  Index coefficients = 0;
+  for (const Term& term : data.schema().terms())
+    coefficients += detail::serves_cq(data.schema(), term) ? 0 : term.width();
+  return {data.outcome().event_count(), coefficients};
 }
 
 /// The patients that each of Riley's criteria asks for.

@@ -57,6 +57,8 @@ inline void require_something_to_judge(const SurvivalData& data, const SchemeOpt
   if (options.horizons.empty()) reject("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
   for (const double horizon : options.horizons) {
     require_time("the horizon", horizon);
+    if (std::count(options.horizons.begin(), options.horizons.end(), horizon) > 1)
+      refuse("the horizon ", horizon, " is given twice");
     const Estimate trial = TimeAuc{.time = horizon}(data.outcome(), Eigen::VectorXd::Zero(data.rows()));
     if (!trial.has_value())
       refuse("the horizon is ", horizon, ", but ", trial.reason(),
@@ -68,6 +70,22 @@ inline void require_something_to_judge(const RegressionData& data, const SchemeO
   if (!RSquared{}(data.outcome(), data.outcome().response()).has_value())
     refuse("the response is ", data.outcome().response()[0],
            " in every row, so there is nothing to predict; check its column");
+}
+
+/// The options with their defaults filled in. Horizons that the data cannot serve are refused.
+template <class Data>
+[[nodiscard]] SchemeOptions completed(const Data& data, SchemeOptions options) {
+  require_something_to_judge(data, options);
+  const Index batches = data.batch().empty() ? 5 : batch_blocks(data, "compare").count();
+  options.folds = options.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 3, 5)));
+  options.repeats = options.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
+  return options;
+}
+
+/// A fifth of the repeats, or two if that is more.
+[[nodiscard]] inline int nested_repeats(const SchemeOptions& options) {
+  const int repeats = options.repeats.value_or(1);
+  return std::min(repeats, std::max(2, (repeats + 4) / 5));
 }
 
 }  // namespace detail
@@ -100,13 +118,17 @@ struct SchemeComparison {
     return foldwise::shortlist(conservative().comparison, metric(), {.draws = 200, .seed = options.seed});
   }
 
-  /// "Compare the list and take the best", itself cross-validated on the first fifth of the conservative scheme's
+  /// "Compare the list and take the best". Its models are `BestModel`s.
+  [[nodiscard]] AnyStrategy<Data> best_of() const {
+    return BestOf{strategies, TuningFolds{.seed = options.seed}, metric()};
+  }
+
+  /// That, itself cross-validated on the first fifth of the conservative scheme's
   /// repeats, or on two if that is more. That costs about as much as one scheme.
-  [[nodiscard]] Validation<Data, BestModel> nested() const {
+  [[nodiscard]] Validation<Data, AnyModel> nested() const {
     detail::SameSplits outer{conservative().comparison.begin()->validation.splits()};
-    std::erase_if(outer.given,
-                  [&](const Split& split) { return split.repeat >= 2 && 5 * split.repeat >= options.repeats; });
-    return cross_validate(data(), BestOf{strategies, TuningFolds{.seed = options.seed}, metric()}, outer);
+    std::erase_if(outer.given, [&](const Split& split) { return split.repeat >= detail::nested_repeats(options); });
+    return cross_validate(data(), best_of(), outer);
   }
 
   friend std::ostream& operator<<(std::ostream& out, const SchemeComparison& result) {
@@ -134,13 +156,9 @@ template <class Data>
 [[nodiscard]] SchemeComparison<Data> compare(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
                                              const SchemeOptions& given) {
   using Scheme = typename SchemeComparison<Data>::Scheme;
-  detail::require_something_to_judge(data, given);
-  SchemeOptions options = given;
-  const int repeats = given.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
-  options.repeats = repeats;
-  const Index batches = data.batch().empty() ? 5 : detail::batch_blocks(data, "compare").count();
-  const int folds = given.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 3, 5)));
-  options.folds = folds;
+  SchemeOptions options = detail::completed(data, given);
+  const int folds = options.folds.value_or(0);
+  const int repeats = options.repeats.value_or(0);
   const auto run = [&](char letter, const auto& resampler) {
     Comparison<Data> comparison = compare(data, strategies, resampler);
     Ranking ranking = comparison.rank([&](const auto& cv) { return detail::scheme_figures(cv, options); });

@@ -54,6 +54,26 @@ template <class Columns>
   return rows;
 }
 
+/// The same roles, with only these predictors: for a test set, or for covariates that were left out. A batch or subject
+/// column that the table lacks is done without.
+template <class Columns>
+[[nodiscard]] Columns only_predictors(const Table& table, Columns columns, const std::vector<std::string>& predictors) {
+  const auto lacks = [&](const std::string& name) {
+    return std::none_of(table.names().begin(), table.names().end(),
+                        [&](const std::string& each) { return detail::lower_case(each) == detail::lower_case(name); });
+  };
+  for (std::string* name : {&columns.batch, &columns.subject})
+    if (lacks(*name)) name->clear();
+  std::set<Index> wanted;
+  for (const std::string& name : predictors) wanted.insert(table.find(name));
+  columns.ignore.clear();
+  for (Index j = 0; j < table.columns(); ++j)
+    if (!wanted.contains(j)) columns.ignore.push_back(table.name(j));
+  std::erase_if(columns.categorical, lacks);
+  columns.cq.clear();
+  return columns;
+}
+
 /// Lines on the rows that were dropped, the predictors with missing values, and the categories that only one row has,
 /// which are often slips; each only if there are any.
 template <class Columns, class Data>
@@ -64,7 +84,8 @@ template <class Columns, class Data>
   if (!lines.empty())
     text = detail::concat("Dropped ", detail::counted(lines.size(), "incomplete row"), ": ",
                           lines.size() == 1 ? "line " : "lines ", detail::listed(lines, 50), ".\n");
-  const std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
+  std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
+  std::erase_if(terms, [&](const std::string& name) { return data.schema().has(undetected_term(name).name); });
   if (!terms.empty())
     text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
   std::vector<std::string> lone;
@@ -80,20 +101,22 @@ template <class Columns, class Data>
   return text;
 }
 
-namespace detail {
-
+/// The table without its `incomplete_rows`, which are refused unless they may be dropped.
 template <class Columns>
 [[nodiscard]] Table complete_rows(const Table& table, const Columns& columns) {
   const Rows incomplete = incomplete_rows(table, columns);
   if (incomplete.empty()) return table;
   if (std::ssize(incomplete) == table.rows() || !columns.drop_incomplete)
-    for (const auto& [column, role] : roles_of(table, columns))
+    for (const auto& [column, role] : detail::roles_of(table, columns))
       if (table.is_missing(incomplete.front(), column))
-        refuse(table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(), " of ",
-               table.rows(), " rows are incomplete in such a way; fill them in",
-               std::ssize(incomplete) == table.rows() ? "" : ", or drop them with --drop-incomplete (drop_incomplete)");
+        detail::refuse(
+            table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(), " of ",
+            table.rows(), " rows are incomplete in such a way; fill them in",
+            std::ssize(incomplete) == table.rows() ? "" : ", or drop them with --drop-incomplete (drop_incomplete)");
   return table.subset(Split{.test = incomplete}.training_rows(table.rows()));
 }
+
+namespace detail {
 
 /// Adds each column of raw Cq, followed by its marks of non-detects.
 inline void append_cq(const Table& table, const std::set<Index>& columns, TablePredictors& found) {
@@ -135,6 +158,16 @@ template <class Columns>
   std::set<Index> cq;
   for (const std::string& name : columns.cq) cq.insert(table.find(name));
   std::erase_if(cq, [&](Index j) { return left_out.contains(j); });
+  for (const Index j : predictors) {  // a calibrator tells the plate, so it must never be fitted
+    const std::string gene = table.name(j).substr(0, table.name(j).rfind(' '));
+    if (table.name(j) != calibrator_name(gene) || left_out.contains(j) || !contains(table.names(), gene)) continue;
+    if (left_out.contains(table.find(gene))) {
+      left_out.insert(j);
+    } else if (!cq.contains(table.find(gene))) {
+      refuse(quote(gene),
+             " has a calibrator, so it is raw Cq; list it as such (--cq, with --references), or ignore it");
+    }
+  }
   std::erase_if(predictors, [&](Index j) { return left_out.contains(j) || cq.contains(j); });
   TablePredictors found = predictors_of(table, predictors, declared);
   if (!cq.empty()) append_cq(table, cq, found);

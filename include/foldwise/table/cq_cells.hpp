@@ -7,13 +7,6 @@
 
 namespace foldwise::detail {
 
-/// The words that instruments and people write for a target that was run and not detected.
-[[nodiscard]] inline bool says_undetected(std::string_view text) {
-  constexpr std::array<std::string_view, 9> words{"undetermined", "undet", "undet.", "undetected", "not detected",
-                                                  "nd",           "n.d.",  "no ct",  "no cq"};
-  return contains(words, lower_case(text));
-}
-
 /// A Cq is never in the thousands, so either mark is a decimal one. NaN if the text is no number.
 [[nodiscard]] inline double cq_number(std::string_view text) {
   return plain_number(text, text.find(',') == std::string_view::npos ? '.' : ',');

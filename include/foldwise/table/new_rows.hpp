@@ -4,6 +4,7 @@
 #include <foldwise/core/cq_terms.hpp>
 #include <foldwise/table/cq_cells.hpp>
 #include <foldwise/table/table_predictors.hpp>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -58,5 +59,27 @@ inline void read_category(const Table& table, Index column, const Term& term, Ma
 }
 
 }  // namespace detail
+
+/// A table's rows in all the terms of `schema`, such as a test set's in the training data's.
+[[nodiscard]] inline Predictors predictors_like(const Schema& schema, const Table& table,
+                                                const NewRowColumns& columns = {}) {
+  const std::vector<std::string> names = schema.term_names();
+  return detail::new_rows(table, schema, {names.begin(), names.end()}, columns);
+}
+
+/// The column that names a table's rows: the first with a name such as `id`, or else the first column, if the model
+/// does not take it and no two of its cells are alike.
+[[nodiscard]] inline std::optional<Index> identifier_column(const Table& table, const Schema& predictors) {
+  for (Index j = 0; j < table.columns(); ++j)
+    if (!predictors.has(table.name(j)) && detail::named_as_identifier(table.name(j))) return j;
+  const auto is_first = [&](const Term& term) {
+    return detail::lower_case(term.name) == detail::lower_case(table.name(0));
+  };
+  const std::vector<std::string> labels = detail::labels_of(table, 0);
+  if (std::any_of(predictors.terms().begin(), predictors.terms().end(), is_first) ||
+      std::set(labels.begin(), labels.end()).size() < labels.size())
+    return std::nullopt;
+  return 0;
+}
 
 }  // namespace foldwise

@@ -22,6 +22,13 @@ namespace foldwise::detail {
   return text == "NULL" || std::find(words.begin(), words.end(), lower_case(text)) != words.end();
 }
 
+/// The words that instruments and people write for a target that was run and not detected.
+[[nodiscard]] inline bool says_undetected(std::string_view text) {
+  constexpr std::array<std::string_view, 9> words{"undetermined", "undet", "undet.", "undetected", "not detected",
+                                                  "nd",           "n.d.",  "no ct",  "no cq"};
+  return contains(words, lower_case(text));
+}
+
 /// The whole text as a correctly rounded number, which may be infinite. NaN if it is none.
 [[nodiscard]] inline double plain_number(std::string_view text, char mark) {
   double value = 0;

@@ -27,7 +27,7 @@ struct RegressionColumns {
 /// A table's rows with a continuous outcome. Predictors may have missing values, for a transform to impute inside the
 /// folds.
 [[nodiscard]] inline RegressionData regression_data(const Table& whole, const RegressionColumns& columns) {
-  const Table table = detail::complete_rows(whole, columns);
+  const Table table = complete_rows(whole, columns);
   const Eigen::VectorXd response = table.numbers(columns.response);
   auto [values, options] = detail::predictors_and_options(table, columns);
   return {std::move(values), response, options};

@@ -32,7 +32,7 @@ struct SurvivalColumns {
 
 /// A table's rows as survival data. Predictors may have missing values, for a transform to impute inside the folds.
 [[nodiscard]] inline SurvivalData survival_data(const Table& whole, const SurvivalColumns& columns) {
-  const Table table = detail::complete_rows(whole, columns);
+  const Table table = complete_rows(whole, columns);
   const Eigen::VectorXd time = table.numbers(columns.time);
   for (Index i = 0; i < time.size(); ++i)
     if (time[i] < 0)

@@ -86,6 +86,8 @@ class Table {
       reject(row, column,
              "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
              "state the decimal mark (--decimal point or --decimal comma)");
+    if (detail::says_undetected(cell))
+      reject(row, column, "is a non-detect; list the columns of raw Cq as such (--cq, with --references)");
     reject(row, column, detail::concat("is not a number; correct it, or leave it empty if it is missing", remedy));
   }
 

@@ -27,11 +27,7 @@ class TableBuilder {
 
   /// At least one cell holds something. `line` is for messages.
   void add_row(const std::vector<std::string>& cells, Index line) {
-    for (const std::string& cell : cells) {
-      text_->text += '"';
-      for (const char c : cell) text_->text.append(c == '"' ? 2 : 1, c);
-      text_->text += "\",";
-    }
+    for (const std::string& cell : cells) text_->text += encoded(cell) + ',';
     text_->text.back() = '\n';
     lines_.push_back(line);
   }

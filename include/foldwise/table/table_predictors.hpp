@@ -81,24 +81,29 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   return result;
 }
 
+[[nodiscard]] inline bool named_as_identifier(const std::string& header) {
+  constexpr std::array<std::string_view, 13> names{"id",        "pid",      "mrn",       "barcode", "patient",
+                                                   "subject",   "sample",   "row",       "index",   "patientid",
+                                                   "subjectid", "sampleid", "unnamed: 0"};
+  const std::string name = lower_case(header);
+  return contains(names, name) || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
+}
+
 /// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival. If they repeat,
 /// the rows are replicates, which would flatter any model unless they stay in one fold.
 inline void require_no_identifier(const Table& table, Index column, VectorView values) {
   if (!(values.array() == values.array().round()).all() || values.minCoeff() == values.maxCoeff()) return;
-  constexpr std::array<std::string_view, 11> names{"id",    "pid",       "patient",   "subject",  "sample",    "row",
-                                                   "index", "patientid", "subjectid", "sampleid", "unnamed: 0"};
-  const std::string name = lower_case(table.name(column));
-  const bool named_so = std::find(names.begin(), names.end(), name) != names.end() || name.ends_with("_id") ||
-                        name.ends_with(" id") || name.ends_with(".id");
   const Index n = values.size();
   const bool counts_rows = column == 0 && n >= 10 && (values.tail(n - 1).array() > values.head(n - 1).array()).all() &&
                            values[n - 1] - values[0] < 1.5 * static_cast<double>(n);
-  if (named_so || counts_rows)
-    refuse(
-        table.source(), ", column ", quote(table.name(column)),
-        " looks like an identifier; if rows share it, name it as the subject (--subject), else ignore it (--ignore). "
-        "If it is a predictor, ",
-        named_so ? "rename it" : "move it from the first place");
+  const bool numbers_rows = n >= 20 && values.maxCoeff() - values.minCoeff() < 1.2 * static_cast<double>(n) &&
+                            std::ssize(std::set(values.begin(), values.end())) == n;
+  if (named_as_identifier(table.name(column)) || counts_rows || numbers_rows)
+    refuse(table.source(), ", column ", quote(table.name(column)),
+           " looks like an identifier; if rows share it, name it as the subject (--subject), else ignore it "
+           "(--ignore). If it is a predictor, ",
+           named_as_identifier(table.name(column)) ? "rename it"
+                                                   : "such as a rank, rescale it so that it is not whole numbers");
 }
 
 struct TablePredictors {

@@ -47,6 +47,13 @@ namespace foldwise::detail {
   return result;
 }
 
+/// The inverse of `decoded`: in quotes, with inner ones doubled.
+[[nodiscard]] inline std::string encoded(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) result.append(c == '"' ? 2 : 1, c);
+  return result + '"';
+}
+
 struct Record {
   std::uint32_t first;  ///< Its first entry in `starts`.
   std::uint32_t count;  ///< Of cells.

@@ -38,6 +38,20 @@ struct GroupFigures {
   }
 };
 
+namespace detail {
+
+/// `work()`, with its refusals saying which rows they are about.
+template <class Work>
+[[nodiscard]] auto in_test_set(const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    refuse("in the test set: ", error.reason());
+  }
+}
+
+}  // namespace detail
+
 /// A fitted model on a test set that had no part in making it. Columns and categories are matched by name.
 template <class Data, class M>
 class ExternalValidation {
@@ -47,11 +61,7 @@ class ExternalValidation {
   ExternalValidation(M model, Data test) : model_(std::move(model)), data_(std::move(test)) {
     if (!usable(status_of(model_)))
       throw Error(detail::concat("the model cannot be validated: ", describe(status_of(model_))));
-    try {
-      scores_ = detail::checked_scores(model_, data_.predictors());
-    } catch (const InputError& error) {
-      detail::refuse("in the test set: ", error.reason());
-    }
+    scores_ = detail::in_test_set([&] { return detail::checked_scores(model_, data_.predictors()); });
   }
 
   [[nodiscard]] const M& model() const { return model_; }

@@ -1,0 +1,92 @@
+// `survival` and `regression`. Each is compiled in a file of its own.
+#pragma once
+
+#include <filesystem>
+#include <foldwise/qpcr/read_cq.hpp>
+#include <foldwise/report/results.hpp>
+#include <map>
+#include <sstream>
+
+#include "commands.hpp"
+
+namespace program {
+
+namespace fw = foldwise;
+
+inline fw::SurvivalData data_of(const fw::Table& table, const fw::SurvivalColumns& columns,
+                                std::optional<double> censor_at) {
+  const fw::SurvivalData data = fw::survival_data(table, columns);
+  return censor_at ? fw::censor_at(data, *censor_at) : data;
+}
+
+inline fw::RegressionData data_of(const fw::Table& table, const fw::RegressionColumns& columns,
+                                  std::optional<double> /*censor_at*/) {
+  return fw::regression_data(table, columns);
+}
+
+/// Refuses an instrument's export by saying where it belongs.
+inline fw::Table read_cohort(const std::string& file, const fw::TableOptions& options) {
+  std::string text = fw::detail::read_file(file);
+  const std::string source = fw::detail::printable(file);
+  if (text.size() < 2'000'000 && fw::is_cq_export(text))
+    fw::detail::refuse(source, " has a row for each well, not each sample; first make a tidy table: foldwise qpcr ",
+                       source, " --clinical PATIENTS.csv --out tidy.csv");
+  return fw::parse_table(std::move(text), options, source);
+}
+
+/// As the table spells them.
+inline Names spelled(const fw::Table& table, Names names) {
+  for (std::string& name : names) name = table.name(table.find(name));
+  return names;
+}
+
+inline std::map<std::string, double> spelled(const fw::Table& table, const NamedNumbers& numbers) {
+  std::map<std::string, double> result;
+  for (const auto& [name, number] : numbers)
+    if (!result.emplace(table.name(table.find(name)), number).second)
+      fw::detail::refuse(fw::detail::quote(name), " is given a number twice; give it one");
+  return result;
+}
+
+}  // namespace program
+
+template <class Columns>
+std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
+  using namespace program;
+  const fw::Table cohort = read_cohort(file, table);
+  Columns roles = columns;
+  roles.ignore.insert(roles.ignore.end(), omitted.begin(), omitted.end());
+  roles.cq.insert(roles.cq.end(), references.begin(), references.end());
+  context.executor = fw::ThreadExecutor{threads};
+  const auto data = data_of(cohort, roles, censor_at).with_context(context);
+
+  fw::AnalysisOptions<std::remove_const_t<decltype(data)>> options{.schemes = schemes,
+                                                                   .keep = spelled(cohort, keep),
+                                                                   .dichotomise = spelled(cohort, dichotomise),
+                                                                   .choose = choose,
+                                                                   .permutations = permutations};
+  if (!references.empty())
+    options.normalise = {.references = spelled(cohort, references),
+                         .best = best_references,
+                         .efficiencies = spelled(cohort, efficiencies)};
+  if (!omitted.empty()) options.omitted = data_of(cohort, fw::only_predictors(cohort, roles, omitted), censor_at);
+  if (!test.empty()) {
+    const fw::Table tested = fw::read_table(test, table);
+    // Only the outcome is read by its roles. The predictors are read as the training data say.
+    const Columns bare = fw::only_predictors(tested, roles, {});
+    options.test = data_of(tested, bare, censor_at)
+                       .with_predictors(fw::predictors_like(data.schema(), fw::complete_rows(tested, bare)));
+  }
+  if (!out.empty()) fw::prepare_results(out, data.schema());
+
+  const auto analysis = fw::analyse(data, options);
+  const std::string notes = fw::describe_input(cohort, roles, data);
+  std::ostringstream text;
+  text << data << notes << analysis;
+  if (out.empty()) return text.str() + "For a report with figures, and the model, add --out FOLDER.\n";
+  fw::write_results(
+      analysis,
+      fw::make_report(analysis, "foldwise report on " + std::filesystem::path(file).filename().string(), notes), out);
+  return text.str() + "Report: " + std::filesystem::absolute(std::filesystem::path(out) / "report.html").string() +
+         '\n';
+}

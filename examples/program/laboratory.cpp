@@ -1,0 +1,151 @@
+// `predict`, `qpcr` and `plan`.
+#include <foldwise/io/model_file.hpp>
+#include <foldwise/model/score_table.hpp>
+#include <foldwise/qpcr/join.hpp>
+#include <foldwise/qpcr/normalise.hpp>
+#include <foldwise/qpcr/plate_audit.hpp>
+#include <foldwise/qpcr/plate_design.hpp>
+#include <foldwise/qpcr/read_cq.hpp>
+#include <foldwise/qpcr/standard_curves.hpp>
+#include <iostream>
+#include <sstream>
+
+#include "commands.hpp"
+
+namespace fw = foldwise;
+
+namespace {
+
+template <class... Parts>
+std::string printed(const Parts&... parts) {
+  std::ostringstream out;
+  (out << ... << parts);
+  return out.str();
+}
+
+/// Names joined by commas, as one word for a shell.
+std::string shell_list(const Names& names) {
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? "" : ",") + fw::detail::printable(name);
+  if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,=/") ==
+      std::string::npos)
+    return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+/// `use(data)`, with the outcome that the command names.
+template <class Use>
+std::string with_data(const PlatesCommand& command, const fw::Table& table, const Use& use) {
+  fw::SurvivalColumns columns = command.columns;
+  for (const std::string& name : {command.id, command.set})
+    if (!name.empty()) columns.ignore.push_back(name);
+  if (command.response.empty() && columns.time.empty())
+    fw::detail::refuse("name the outcome: --time and --event, or --response");
+  if (command.response.empty()) return use(fw::survival_data(table, columns));
+  return use(fw::regression_data(table, {.response = command.response,
+                                         .batch = columns.batch,
+                                         .subject = columns.subject,
+                                         .ignore = columns.ignore,
+                                         .categorical = columns.categorical}));
+}
+
+}  // namespace
+
+std::string PredictCommand::run() const {
+  const fw::FrozenModel frozen = fw::load_model(model);
+  const fw::Table rows = fw::read_table(file, table);
+  const fw::NewRowColumns columns{stratum, offset};
+  const fw::DataTable scores =
+      fw::score_table(frozen, rows, id.empty() ? fw::identifier_column(rows, frozen.schema()) : rows.find(id),
+                      horizons.empty() ? frozen.horizons : horizons, columns);
+  constexpr std::size_t most = 20;
+  for (const std::string& name : frozen.needs()) {
+    const Names cells = fw::detail::labels_of(rows, rows.find(name));
+    if (const auto empty = std::count(cells.begin(), cells.end(), "");
+        empty > 0 && !name.ends_with(fw::calibrator_name("")))
+      std::cerr << "Warning: " << fw::detail::quote(name) << " is missing in " << fw::detail::counted(empty, "row")
+                << ", and was imputed.\n";
+  }
+  const std::vector<fw::OutOfRange> outside = frozen.out_of_range(frozen.predictors(rows, columns));
+  for (std::size_t k = 0; k < std::min(most, outside.size()); ++k)
+    std::cerr << fw::detail::concat(
+        "Warning: line ", rows.line(outside[k].row), ": ", fw::detail::quote(outside[k].term), " is ", outside[k].value,
+        ", outside its training range of ", outside[k].lowest, " to ", outside[k].highest, ".\n");
+  if (outside.size() > most) std::cerr << "Warning: so are " << outside.size() - most << " more values.\n";
+  return scores.csv();
+}
+
+std::string QpcrCommand::run() const {
+  fw::CqFileOptions options;
+  if (!plate_map.empty()) options.plate_map = fw::read_table(plate_map, table);
+  if (!blank.empty()) options.blank_is_non_detect = blank == "non-detect";
+  fw::Wells wells;
+  for (const std::string& path : exports) wells.add(fw::read_cq(path, options));
+  const fw::CqTable cq(wells, {.limit = limit, .calibrators = calibrators, .required = references});
+  std::string text = printed(wells, cq);
+  std::string next = "--cq " + shell_list(cq.targets()) + " --references " +
+                     (references.empty() ? "GENE,GENE" : shell_list(references));
+
+  fw::NormaliseCq normalise{references};
+  if (wells.count(fw::WellRole::standard) > 0) try {
+      const fw::StandardCurves curves = fw::standard_curves(wells, limit);
+      text += printed(curves);
+      Names efficiencies;
+      for (const auto& [target, factor] : curves.efficiencies())
+        if (fw::detail::contains(cq.targets(), target))
+          efficiencies.push_back(target + '=' + fw::detail::fixed(factor));
+      if (!efficiencies.empty()) next += " --efficiency " + shell_list(efficiencies);
+    } catch (const fw::Error& error) {
+      text += "No standard curves: " + error.reason() + ".\n";
+    }
+  if (references.size() > 1 && cq.samples().size() > 1) text += printed(normalise.rank(cq.data()));
+
+  fw::Table tidy = cq.table();
+  if (!clinical.empty()) {
+    const fw::JoinedTable joined = fw::join(cq, fw::read_table(clinical, table), id);
+    text += printed(joined);
+    tidy = joined.table;
+  }
+  for (const std::string& input : exports)
+    if (std::error_code error; std::filesystem::equivalent(input, out, error) ||
+                               std::filesystem::equivalent(clinical, out, error) ||
+                               std::filesystem::equivalent(plate_map, out, error))
+      fw::detail::refuse("--out is one of the input files; name another");
+  fw::replace_file(out, fw::cells_of(tidy).csv());
+  return text + "Wrote " + out +
+         ", with raw Cq. To normalise it inside the folds, give foldwise survival or regression:\n  --batch batch "
+         "--ignore " +
+         shell_list({clinical.empty() ? "sample" : id}) + ' ' + next + '\n';
+}
+
+std::string SizeCommand::run() const {
+  if (std::isnan(survival.event_rate))
+    return printed(fw::sample_size(fw::ContinuousStudy{survival.coefficients, survival.r_squared, variation}));
+  const fw::SampleSize size = fw::sample_size(survival);
+  const auto events =
+      static_cast<fw::Index>(static_cast<double>(size.patients()) * survival.event_rate * survival.mean_follow_up);
+  return printed(size, "That would give about ", fw::EventsPerVariable{events, survival.coefficients});
+}
+
+std::string PlatesCommand::assign() const {
+  const fw::Table samples = fw::read_table(file, table);
+  return with_data(*this, samples, [&](const auto& data) {
+    const fw::PlateDesign design = fw::assign_plates(data, {plate_size, test_share, seed});
+    std::cerr << fw::audit_plates(data, design.labels(), design.sets());
+    fw::DataTable result{{samples.name(samples.find(id)), "set", "plate", "position"}};
+    for (fw::Index plate = 0; const fw::Rows& rows : design.plates) {
+      const char* part = plate++ < design.training_plates ? "training" : "test";
+      for (double position = 0; const fw::Index row : rows)
+        result.rows.push_back({samples.text(row, samples.find(id)), part, static_cast<double>(plate), ++position});
+    }
+    return result.csv();
+  });
+}
+
+std::string PlatesCommand::audit() const {
+  const fw::Table samples = fw::read_table(file, table);
+  const fw::Groups sets = set.empty() ? fw::Groups() : fw::detail::labels_of(samples, samples.find(set));
+  return with_data(*this, samples, [&](const auto& data) { return printed(fw::audit_plates(data, {}, sets)); });
+}

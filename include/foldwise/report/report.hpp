@@ -1,0 +1,32 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/report/comparison_section.hpp>
+#include <foldwise/report/data_section.hpp>
+#include <foldwise/report/methods_section.hpp>
+#include <foldwise/report/model_section.hpp>
+#include <foldwise/report/omitted_section.hpp>
+#include <foldwise/report/tuning_section.hpp>
+#include <foldwise/report/validation_section.hpp>
+#include <string>
+#include <utility>
+
+namespace foldwise {
+
+/// `notes` has a line for each remark on the input, such as `describe_input` gives.
+template <class Data>
+[[nodiscard]] Report make_report(const Analysis<Data>& analysis, std::string title, const std::string& notes = {}) {
+  Report report{std::move(title),
+                verdict(analysis),
+                {detail::data_section(analysis.data(), notes), detail::comparison_section(analysis),
+                 detail::shortlist_section(analysis), detail::model_section(analysis)}};
+  if constexpr (std::same_as<Data, RegressionData>) report.sections.push_back(detail::tuning_section(analysis));
+  report.sections.push_back(detail::performance_section(analysis));
+  if (analysis.options.omitted)
+    report.sections.push_back(detail::omitted_section(analysis.omitted, *analysis.options.omitted));
+  report.sections.push_back(detail::validation_section(analysis));
+  report.sections.push_back(detail::methods_section(analysis));
+  return report;
+}
+
+}  // namespace foldwise

@@ -1,0 +1,227 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <foldwise/qpcr/normalise.hpp>
+#include <foldwise/study/added_value.hpp>
+#include <foldwise/study/omitted.hpp>
+#include <foldwise/study/recommended.hpp>
+#include <foldwise/study/surprise.hpp>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+template <class Data>
+struct AnalysisOptions {
+  SchemeOptions schemes{};
+  std::vector<std::string> keep{};  ///< The clinical terms. All the others count as genes.
+  std::map<std::string, double> dichotomise{};
+  std::optional<NormaliseCq> normalise{};  ///< Goes before every strategy.
+  std::string choose{};                    ///< A strategy to take in place of the best.
+  int permutations = 0;                    ///< Of the genes if terms are kept, and otherwise of all the predictors.
+  std::optional<Data> omitted{};           ///< The same rows, with covariates that were left out.
+  std::optional<Data> test{};
+};
+
+/// The whole workflow: compare, choose, refit, check and validate.
+template <class Data>
+struct Analysis {
+  AnalysisOptions<Data> options;
+  Recommendation<Data> list;
+  SchemeComparison<Data> study;
+  Shortlist shortlist;
+  std::string chosen;
+  FrozenModel model;  ///< The chosen strategy on all the rows.
+  FitStatus status;
+  Validation<Data, AnyModel> nested;  ///< With the choice of the best redone inside each fold.
+  ConfidenceInterval nested_figure{};
+  /// `held_out()` less the null model, and less a linear model of the kept terms, on the same folds.
+  ConfidenceInterval over_null{};
+  std::optional<ConfidenceInterval> over_clinical{};
+  std::optional<PermutationTest> permutation{};
+  std::optional<AddedValue> added_value{};
+  std::vector<OmittedCheck> omitted{};
+  std::optional<ExternalValidation<Data, FrozenModel>> external{};
+  std::optional<ValidationSurprise> surprise{};
+
+  [[nodiscard]] const Data& data() const { return study.data(); }
+
+  /// The chosen strategy's own cross-validation, under the conservative scheme.
+  [[nodiscard]] const Validation<Data, AnyModel>& own() const { return study.conservative().comparison[chosen]; }
+
+  /// The predictions that the model is judged by: the nested ones, unless the user chose it.
+  [[nodiscard]] const Validation<Data, AnyModel>& held_out() const { return options.choose.empty() ? nested : own(); }
+};
+
+namespace detail {
+
+/// Turns the progress of several loops into that of the whole, counted in fits of the list.
+class OverallProgress {
+ public:
+  OverallProgress(const Context& context, std::size_t total) : context_(context) {
+    if (!context.progress) return;
+    context_.progress = [state = state_, report = context.progress, total](std::size_t /*done*/, std::size_t /*of*/) {
+      if (state->weight > 0) report(std::min(total, state->done += state->weight), total);
+    };
+  }
+
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Runs `work`, each of whose tasks is worth `weight`. Other tasks go uncounted.
+  template <class Work>
+  [[nodiscard]] auto counting(std::size_t weight, const Work& work) const {
+    state_->weight = weight;
+    auto result = work();
+    state_->weight = 0;
+    return result;
+  }
+
+ private:
+  struct State {
+    std::size_t done = 0, weight = 0;
+  };
+
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+  Context context_;
+};
+
+/// The best strategy that can be fitted to all the rows, or the user's choice.
+template <class Data>
+[[nodiscard]] std::pair<std::string, AnyModel> choose_and_fit(const SchemeComparison<Data>& study,
+                                                              const std::string& wanted) {
+  std::string reason;
+  for (const Ranking::Entry& entry : study.conservative().ranking.entries()) {
+    if (!wanted.empty() && entry.name != wanted) continue;
+    std::optional<AnyModel> model;
+    const auto failure = failure_of([&] { model = refit(entry, study.strategies, study.data()); });
+    if (model) return {entry.name, std::move(*model)};
+    if (reason.empty()) reason = failure.value_or("");
+  }
+  throw Error((wanted.empty() ? "no strategy could" : quote(wanted) + " could not") +
+              " be validated and fitted: " + reason);
+}
+
+template <class Data>
+[[nodiscard]] bool has_genes(const Analysis<Data>& analysis) {
+  const Schema& schema = analysis.data().schema();
+  return !analysis.options.keep.empty() && !candidates_of(schema, analysis.options.keep).empty();
+}
+
+template <class Data>
+void compare_with_baselines(Analysis<Data>& analysis) {
+  const IntervalOptions draws{.draws = analysis.data().rows() > 20'000 ? 200 : 1000,
+                              .seed = analysis.options.schemes.seed};
+  const auto over = [&](const std::vector<std::string>& terms) {
+    const AnyStrategy<Data> plain = OnColumns{terms, Pipeline{MedianImpute{}, PlainFitter<Data>{}}};
+    const auto baseline = cross_validate(
+        analysis.data(), analysis.options.normalise ? Pipeline{*analysis.options.normalise, plain} : plain,
+        SameSplits{analysis.held_out().splits()});
+    return paired_difference(analysis.held_out(), baseline, analysis.study.metric(), draws);
+  };
+  analysis.nested_figure = analysis.nested.interval(analysis.study.metric(), draws);
+  analysis.over_null = over({});
+  if (has_genes(analysis)) analysis.over_clinical = over(analysis.options.keep);
+}
+
+struct OneRepeat {
+  bool by_batch;
+  SchemeOptions options;
+
+  template <class Data>
+  [[nodiscard]] std::vector<Split> splits(const Data& data) const {
+    const int folds = options.folds.value_or(0);
+    return by_batch ? BatchKFold{folds, 1, options.seed}.splits(data)
+                    : StratifiedKFold{folds, 1, options.seed}.splits(data);
+  }
+};
+
+/// Permutes the whole procedure, with the choice of the best, on one repeat of the conservative scheme.
+template <class Data>
+void permute(Analysis<Data>& analysis, const Data& data) {
+  const auto& study = analysis.study;
+  const AnyStrategy<Data> strategy =
+      analysis.options.choose.empty() ? study.best_of() : named(study.strategies, analysis.chosen);
+  const PermutationOptions options{.permutations = analysis.options.permutations, .seed = study.options.seed};
+  const OneRepeat folds{study.conservative().letter == 'B', study.options};
+  if (has_genes(analysis)) {
+    analysis.added_value = added_value_test(data, analysis.options.keep, strategy, folds, study.metric(), options);
+  } else {
+    analysis.permutation = permutation_test(data, strategy, folds, study.metric(), options);
+  }
+}
+
+/// Whatever can be refused is refused before the long work.
+template <class Data>
+void require_analysis(const Data& data, const Strategies<Data>& strategies, const AnalysisOptions<Data>& options) {
+  if (!options.choose.empty()) static_cast<void>(named(strategies, options.choose));
+  if (options.permutations != 0 && (options.permutations < 19 || options.permutations > 1'000'000))
+    reject("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
+  if (!options.test) return;
+  require_apart(data, *options.test);
+  static_cast<void>(in_test_set([&] { return conform(options.test->predictors(), data.schema()); }));
+}
+
+}  // namespace detail
+
+/// The workflow on a list of your own. Its strategies must be able to `freeze()`. The context's progress is of the
+/// whole.
+template <class Data>
+[[nodiscard]] Analysis<Data> analyse(const Data& given, std::type_identity_t<Recommendation<Data>> list,
+                                     std::type_identity_t<AnalysisOptions<Data>> options) {
+  if (options.normalise)
+    for (NamedStrategy<Data>& entry : list.strategies) entry.strategy = Pipeline{*options.normalise, entry.strategy};
+  options.schemes = detail::completed(given, options.schemes);
+  detail::require_analysis(given, list.strategies, options);
+
+  const auto count = [](int value) { return static_cast<std::size_t>(std::max(0, value)); };
+  const std::size_t folds = count(options.schemes.folds.value_or(0));
+  constexpr std::size_t choice = 5;  // five inner folds, each on fewer rows, and the winner's refit
+  const std::size_t permutation = options.choose.empty() ? folds * choice : 1;
+  const detail::OverallProgress progress(
+      given.context(), folds * count(options.schemes.repeats.value_or(0)) * (given.batch().empty() ? 1 : 2) +
+                           folds * choice * count(detail::nested_repeats(options.schemes)) +
+                           permutation * count(options.permutations));
+  const Data data = given.with_context(progress.context());
+
+  SchemeComparison<Data> study = progress.counting(1, [&] { return compare(data, list.strategies, options.schemes); });
+  const auto [chosen, model] = detail::choose_and_fit(study, options.choose);
+  Shortlist shortlist = study.shortlist();
+  Validation<Data, AnyModel> nested = progress.counting(choice, [&] { return study.nested(); });
+  Analysis<Data> result{options, std::move(list), std::move(study), std::move(shortlist),
+                        chosen,  model.freeze(),  model.status(),   std::move(nested)};
+  if constexpr (std::same_as<Data, SurvivalData>) result.model.horizons = options.schemes.horizons;
+  detail::compare_with_baselines(result);
+  if (options.permutations > 0)
+    static_cast<void>(progress.counting(permutation, [&] {
+      detail::permute(result, data);
+      return true;
+    }));
+  if (options.omitted) {
+    OmittedOptions horizon;
+    if (!result.model.horizons.empty()) horizon.time = result.model.horizons.front();
+    for (const Term& term : options.omitted->schema().terms())
+      result.omitted.push_back(check_omitted(result.own(), *options.omitted, term.name, horizon));
+  }
+  if (options.test) {
+    const auto& external = result.external.emplace(result.model, options.test->with_context(data.context()));
+    result.surprise = validation_surprise(result.study, result.chosen, external, result.study.metric());
+  }
+  return result;
+}
+
+/// The workflow on the recommended list.
+template <class Data>
+[[nodiscard]] Analysis<Data> analyse(const Data& data, const std::type_identity_t<AnalysisOptions<Data>>& options) {
+  // The list is fitted to the shape of the data as the strategies will see them.
+  const Data shape = options.normalise ? detail::transformed(*options.normalise, data).second : data;
+  return analyse(data, recommended_strategies(shape, {options.dichotomise, options.keep}), options);
+}
+
+}  // namespace foldwise

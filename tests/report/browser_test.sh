@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Loads reports in Chromium and checks their figures, from the repository's root: browser_test.sh FOLDWISE
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# check FOLDER TITLE...: the page has no fault and no console message, and has figures with these titles.
+check() {
+  local folder=$work/$1
+  shift
+  { cat "$folder/report.html"; echo "<script>$(cat tests/report/check_page.js)</script>"; } >"$folder/checked.html"
+  chromium --headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir="$work/profile" \
+    --window-size=1100,900 --enable-logging=stderr --dump-dom "file://$folder/checked.html" >"$folder/dom" 2>"$folder/log"
+  local found
+  found=$(grep -m1 -o '<title>[^<]*' "$folder/dom")
+  if grep CONSOLE "$folder/log" || [[ $found != "<title>0 faults"* ]]; then echo "FAILED: $found"; exit 1; fi
+  for title in "$@"; do [[ $found == *" $title"* ]] || { echo "FAILED: no figure \"$title\" in $found"; exit 1; }; done
+}
+
+for part in train test; do
+  sed '1s/C2/<script>alert(1)<\/script>/; 1s/G2/=cmd()/; 1s/C0/Âge at the first visit to the emergency department/; s/,B03,/,<img src=x>,/' \
+    examples/data/sepsis_sim_$part.csv >"$work/$part.csv"
+done
+"$1" survival "$work/train.csv" --time time --event event --horizon 7,14 --batch plate --ignore id --repeats 2 --choose MFP_Cox-15 \
+  --omitted 'Âge at the first visit to the emergency department' --test "$work/test.csv" --out "$work/sepsis" >/dev/null
+check sepsis 'The batches' 'Scheme A against scheme B' 'Pooled against averaged' 'The top strategies' 'AUC over time;' 'Optimism over time' \
+  'Hazard ratios' 'The curve of =cmd()' 'ROC curve at time 7' 'Calibration at time 7' 'Decision curve' 'Survival by risk group' \
+  'Residuals against' 'Classed rightly' 'AUC over time, by scheme'
+grep -q "^'=cmd()\|^((=cmd()\|^(=cmd()" "$work/sepsis/tables/coefficients.csv"
+if grep -E '(^|,)=' "$work"/sepsis/tables/*.csv; then echo "FAILED: a formula in a CSV file"; exit 1; fi
+
+"$1" survival examples/data/lung.csv --time time --event event --horizon 365 --batch inst --drop-incomplete --omitted sex --repeats 1 \
+  --choose 'Null model' --out "$work/null" >/dev/null
+check null 'Residuals against sex'
+"$1" regression examples/data/diabetes.csv --response y --omitted hdl --repeats 1 --out "$work/diabetes" >/dev/null
+check diabetes 'Tuning: lasso' "The lasso's path" 'Observed against predicted' 'Effects' 'Calibration'
