@@ -97,15 +97,15 @@ TEST_CASE("a model file that is cut short, edited into nonsense or newer gets a 
   CHECK_REFUSES(edited("/steps/0/gives/3/sources", Names{"zzz"}), "made from \"zzz\"");
   CHECK_REFUSES(edited("/steps/0/colour", "red"), "unknown key \"colour\"");
 
-  // Any one value, replaced by any other kind of value, is refused or leaves a model that can be used.
+  // Any one value, replaced by any other kind of value, leads to a refusal or to a finite score.
   const fw::Table patient = fw::parse_table("G,G calibrator,REF,size,lactate,age\n27,26,20,large,5,40\n");
   const Json flat = Json::parse(text).flatten();
   int refused = 0;
   for (const auto& item : flat.items())
     for (const Json& value : {Json(), Json(-1), Json(7), Json("age"), Json::array()}) {
       try {
-        const fw::FrozenModel model = edited(item.key(), value);
-        CHECK(model.predict(patient).allFinite());
+        const VectorXd scores = edited(item.key(), value).predict(patient);
+        CHECK(scores.allFinite());
       } catch (const fw::InputError&) {
         ++refused;
       }

@@ -190,6 +190,7 @@ void describe_step(Archive& archive, CqStep& step) {
   archive.list("targets", step.targets, describe_gene);
   archive.field("indicators", step.indicators);
   archive.field("limit", step.limit);
+  archive.require(step.limit > 0 && step.limit <= 100, "the limit of Cq must lie in (0, 100]");
   describe_result(archive, step.result, std::ssize(step.passed) + std::ssize(step.targets) * (step.indicators ? 2 : 1));
   const auto given_as = [&](Index from, Index to) {
     return step.schema.column_name(from) == step.result.column_name(to);
