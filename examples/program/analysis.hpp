@@ -70,6 +70,14 @@ std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
                          .best = best_references,
                          .efficiencies = spelled(cohort, efficiencies)};
   if (!omitted.empty()) options.omitted = data_of(cohort, fw::only_predictors(cohort, roles, omitted), censor_at);
+  for (const std::string& name : spelled(cohort, omitted)) {
+    if (fw::detail::contains(options.keep, name))
+      fw::detail::refuse(fw::detail::quote(name), " is both kept and left out; give it to --keep or to --omitted");
+    if (fw::detail::contains(spelled(cohort, roles.cq), name) ||
+        !(options.omitted && options.omitted->schema().has(name)))
+      fw::detail::refuse(fw::detail::quote(name),
+                         " has another part, so it cannot be checked as left out; --omitted takes clinical covariates");
+  }
   if (!test.empty()) {
     const fw::Table tested = fw::read_table(test, table);
     // Only the outcome is read by its roles. The predictors are read as the training data say.

@@ -35,20 +35,27 @@ std::string shell_list(const Names& names) {
   return quoted + '\'';
 }
 
-/// `use(data)`, with the outcome that the command names.
+/// `use(data, its rows of the table)`, with the outcome that the command names.
 template <class Use>
-std::string with_data(const PlatesCommand& command, const fw::Table& table, const Use& use) {
+std::string with_data(const PlatesCommand& command, const Use& use) {
+  const fw::Table table = fw::read_table(command.file, command.table);
   fw::SurvivalColumns columns = command.columns;
   for (const std::string& name : {command.id, command.set})
     if (!name.empty()) columns.ignore.push_back(name);
   if (command.response.empty() && columns.time.empty())
     fw::detail::refuse("name the outcome: --time and --event, or --response");
-  if (command.response.empty()) return use(fw::survival_data(table, columns));
-  return use(fw::regression_data(table, {.response = command.response,
-                                         .batch = columns.batch,
-                                         .subject = columns.subject,
-                                         .ignore = columns.ignore,
-                                         .categorical = columns.categorical}));
+  const auto on = [&](const auto& roles, const auto& data) {
+    std::cerr << fw::describe_dropped(table, roles);
+    return use(data, fw::complete_rows(table, roles));
+  };
+  if (command.response.empty()) return on(columns, fw::survival_data(table, columns));
+  const fw::RegressionColumns roles{.response = command.response,
+                                    .batch = columns.batch,
+                                    .subject = columns.subject,
+                                    .ignore = columns.ignore,
+                                    .categorical = columns.categorical,
+                                    .drop_incomplete = columns.drop_incomplete};
+  return on(roles, fw::regression_data(table, roles));
 }
 
 }  // namespace
@@ -114,9 +121,10 @@ std::string QpcrCommand::run() const {
                                std::filesystem::equivalent(plate_map, out, error))
       fw::detail::refuse("--out is one of the input files; name another");
   fw::replace_file(out, fw::cells_of(tidy).csv());
+  const bool one_batch = std::set(cq.batches().begin(), cq.batches().end()).size() == 1;
   return text + "Wrote " + out +
-         ", with raw Cq. To normalise it inside the folds, give foldwise survival or regression:\n  --batch batch "
-         "--ignore " +
+         ", with raw Cq. foldwise predict takes it as it is. To build a model, give survival or regression:\n  " +
+         (one_batch ? "--ignore batch" : "--batch batch") + " --ignore " +
          shell_list({clinical.empty() ? "sample" : id}) + ' ' + next + '\n';
 }
 
@@ -130,8 +138,7 @@ std::string SizeCommand::run() const {
 }
 
 std::string PlatesCommand::assign() const {
-  const fw::Table samples = fw::read_table(file, table);
-  return with_data(*this, samples, [&](const auto& data) {
+  return with_data(*this, [&](const auto& data, const fw::Table& samples) {
     const fw::PlateDesign design = fw::assign_plates(data, {plate_size, test_share, seed});
     std::cerr << fw::audit_plates(data, design.labels(), design.sets());
     fw::DataTable result{{samples.name(samples.find(id)), "set", "plate", "position"}};
@@ -145,7 +152,8 @@ std::string PlatesCommand::assign() const {
 }
 
 std::string PlatesCommand::audit() const {
-  const fw::Table samples = fw::read_table(file, table);
-  const fw::Groups sets = set.empty() ? fw::Groups() : fw::detail::labels_of(samples, samples.find(set));
-  return with_data(*this, samples, [&](const auto& data) { return printed(fw::audit_plates(data, {}, sets)); });
+  return with_data(*this, [&](const auto& data, const fw::Table& samples) {
+    const fw::Groups sets = set.empty() ? fw::Groups() : fw::detail::labels_of(samples, samples.find(set));
+    return printed(fw::audit_plates(data, {}, sets));
+  });
 }

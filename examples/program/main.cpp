@@ -86,7 +86,7 @@ void add_analysis(CLI::App& app, AnalysisCommand<Columns>& command) {
   app.add_flag("--drop-incomplete", command.columns.drop_incomplete,
                "Drop and report rows with no outcome, batch or subject");
   add_decimal(app, command.table);
-  app.add_option("--folds", command.schemes.folds, "Folds in a repeat: 5, or as many as 3 or 4 batches");
+  app.add_option("--folds", command.schemes.folds, "Folds in a repeat: 5, or as many as the batches if they are fewer");
   app.add_option("--repeats", command.schemes.repeats, "Repeats of the cross-validation: 10, or fewer past 2,000 rows");
   app.add_option("--seed", command.schemes.seed, "One seed always gives the same folds")->capture_default_str();
   app.add_option("--threads", command.threads, "0 uses every core. The result is the same")->capture_default_str();
@@ -174,6 +174,8 @@ void add_samples(CLI::App& app, PlatesCommand& command) {
   add_survival_outcome(app, command.columns, false);
   add_column(app, "--response", command.response, "A continuous outcome")->excludes("--time");
   add_roles(app, command.columns);
+  app.add_flag("--drop-incomplete", command.columns.drop_incomplete,
+               "Leave out rows with no outcome, batch or subject");
   add_decimal(app, command.table);
 }
 
@@ -233,6 +235,7 @@ int main(int argc, char** argv) try {
                }),
            qpcr);
   CLI::App& plan = *app.add_subcommand("plan", "Sample sizes, and plate design")->require_subcommand(1);
+  plan.footer("Examples:\n  foldwise plan events --hazard-ratio 2\n  foldwise plan plates --help");
   add_events(add(plan, "events", "The events needed to tell two groups apart",
                  [&] { return foldwise::detail::concat(foldwise::events_needed(groups), " events are needed.\n"); }),
              groups);

@@ -44,8 +44,10 @@ if cmp -s "$work/out" "$work/serial"; then fail "the seed changed nothing"; fi
 refuses 'line 157, column "inst": the batch is missing' "${lung[@]}" --horizon 365 --batch inst
 refuses '--drop-incomplete' "${lung[@]}" --horizon 365 --batch inst
 refuses 'has no column "plate"' "${lung[@]}" --horizon 365 --batch plate
-refuses 'only 2 batches' "${lung[@]}" --horizon 365 --batch sex
+refuses 'only 2 batches' "${lung[@]}" --horizon 365 --batch sex --folds 5
 refuses 'past the end of follow-up, 1022' "${lung[@]}" --horizon 3650
+refuses '5 of each are needed' "${lung[@]}" --horizon 11
+refuses 'both kept and left out' "${lung[@]}" --horizon 365 --keep age --omitted age
 refuses 'folds is 1' "${lung[@]}" --horizon 365 --folds 1
 refuses '--horizon is required' "${lung[@]}"
 refuses 'cannot open' "$work/absent.csv" --time time --event event --horizon 1

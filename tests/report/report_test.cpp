@@ -26,6 +26,34 @@ TEST_CASE("users' text stays text in CSV, and numbers keep every digit") {
   CHECK(fw::cells_of(fw::parse_table("id;x\n007;1,5\n")).csv() == "id,x\n007,1.5\n");
 }
 
+TEST_CASE("the verdict owns up to a test set that fails, lacks values or is tiny, and to a term that won by luck") {
+  const auto train = simulate({.rows = 150});
+  const auto test = simulate({.rows = 150, .seed = 2});
+  const auto says = [&](const fw::SurvivalData& tested) {
+    return printed(fw::verdict(fw::analyse(train, {{{"all", fw::Pipeline{fw::MedianImpute{}, fw::Cox{}}}}},
+                                           {.schemes = {.horizons = {0.5}, .repeats = 1}, .test = tested})));
+  };
+  const auto changed = [&](const MatrixXd& x) {
+    return test.with_predictors(test.predictors().with_values(x, test.schema()));
+  };
+  CHECK_FALSE(has(says(test), "clearly worse"));
+  MatrixXd x = 50 - test.predictors().matrix().array();
+  CHECK(has(says(changed(x)), "clearly worse on the test set"));
+  CHECK(has(says(changed(x)), "reversed in the test set"));
+  x.col(0).head(9).setConstant(fw::missing);
+  CHECK(has(says(changed(x)), "imputed: x1 in 9 rows"));
+  VectorXi one = VectorXi::Zero(150);
+  one[test.outcome().order()[0]] = 1;
+  CHECK(has(says(test.with_outcome({test.outcome().time(), one})), "too small for an interval"));
+  CHECK_REFUSES(says(fw::censor_at(test, 0.2)), "in the test set: the horizon is 0.5");
+
+  const auto noise = simulate({.rows = 100, .columns = 9, .effect = 0});
+  const auto singles = fw::survival_catalogue(noise);
+  const auto analysis =
+      fw::analyse(noise, {{singles.begin(), singles.begin() + 9}}, {.schemes = {.horizons = {0.5}, .repeats = 2}});
+  CHECK(fw::effects(analysis).at(0).share_of_folds < 1);
+}
+
 TEST_CASE("an analysis reports the nested figure of the conservative scheme, and its files agree with it") {
   const auto data = sepsis();
   std::vector<std::size_t> done;

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <foldwise/core/context.hpp>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
 #include <foldwise/core/predictors.hpp>
@@ -140,7 +141,8 @@ std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
   using detail::counted;
   out << counted(data.rows(), "row") << ", ";
   if constexpr (std::same_as<Outcome, SurvivalOutcome>) out << counted(data.outcome().event_count(), "event") << ", ";
-  out << counted(data.schema().term_count(), "predictor");
+  const auto is_predictor = [&](const Term& term) { return !detail::serves_cq(data.schema(), term); };
+  out << counted(std::count_if(data.schema().terms().begin(), data.schema().terms().end(), is_predictor), "predictor");
   const auto groups = [&](const Groups& labels, const char* one, const char* many) {
     const std::vector<Rows> members = labels.members();
     const auto present = std::count_if(members.begin(), members.end(), [](const Rows& rows) { return !rows.empty(); });

@@ -39,6 +39,11 @@ void describe_file(Archive& archive, FrozenModel& model) {
 [[nodiscard]] inline FrozenModel model_from_json(std::string_view text, const std::string& source = "the model file") {
   using Json = detail::JsonReader::Json;
   if (text.size() > largest_model_bytes) detail::refuse(source, " is over 200 MB, which no model file may be");
+  const std::string wrong_file =
+      source + " is not a foldwise model file; give the model.json that --out or save_model wrote";
+  if (const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+      first != std::string_view::npos && text[first] != '{')
+    detail::refuse(wrong_file);
   Json json;
   try {
     json = Json::parse(text);
@@ -46,8 +51,7 @@ void describe_file(Archive& archive, FrozenModel& model) {
     detail::refuse(source, " is cut short, or is not JSON; use a whole copy (",
                    detail::printable(error.what()).substr(0, 200), ')');
   }
-  if (!json.is_object() || !json.contains("file") || json["file"] != detail::model_marker)
-    detail::refuse(source, " is not a foldwise model file");
+  if (!json.is_object() || !json.contains("file") || json["file"] != detail::model_marker) detail::refuse(wrong_file);
   if (json["format"].is_number_unsigned() && json["format"].get<std::uint64_t>() > model_format)
     detail::refuse(source, " has format ", json["format"].get<std::uint64_t>(),
                    ", but this version of foldwise reads up to format ", model_format, "; upgrade foldwise");

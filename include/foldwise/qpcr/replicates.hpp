@@ -71,7 +71,8 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
     if (well.role != WellRole::sample) continue;
     if (well.target.empty() && !well.omitted)
       refuse(well.place,
-             ": the well has no target; for an export without targets, such as LightCycler's, give a plate map");
+             ": the well has no target; for an export without targets, such as LightCycler's, give a plate map "
+             "(--plate-map)");
     if (well.target.empty()) continue;
     auto& plates = result[well.sample][well.target];  // a sample keeps its row even if all its wells are omitted
     if (well.omitted || (std::isnan(well.cq) && !well.non_detect)) continue;
@@ -120,7 +121,8 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
   if (high->first - low->first > options.largest_conflict)
     refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", low->second, ", and ",
            high->second,
-           ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators");
+           ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators "
+           "(--calibrators)");
   double count = 0;
   for (const auto& [plate, replicates] : plates) {
     if (replicates.result().state != mean.state) continue;

@@ -131,7 +131,7 @@ template <class Data>
        {metric + ", averaged"}},
       [&](const std::string& name) { return Point{figure_of(ranking, name, 0), figure_of(ranking, name, averaged)}; }));
   section.plots.push_back(heat_map(analysis));
-  section.tables.push_back({"ranking", "The ranking", ranking_table(study), true});
+  section.tables.push_back({"ranking", "The ranking", ranking_table(study)});
   return section;
 }
 

@@ -29,7 +29,7 @@ figcaption a { white-space: nowrap }
 details { margin: 0.8em 0; font-size: 14px }
 th, td { padding: 2px 10px; border-bottom: 1px solid #ddd; text-align: left }
 .number { text-align: right; font-variant-numeric: tabular-nums }
-@media print { body { margin: 0; font-size: 11pt; max-width: none } figure a, details:not([open]) { display: none } figure > svg { zoom: 0.75 } table { font-size: 8pt } th, td { padding: 1px 4px } }
+@media print { body { margin: 0; font-size: 11pt; max-width: none } figure a, details:not([open]) { display: none } figure > svg { zoom: 0.75 } table { font-size: 7pt } td { white-space: normal } th, td { padding: 1px 4px } }
 )css";
 
 /// A page shows so many rows of a table. Its file has them all.

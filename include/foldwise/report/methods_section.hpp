@@ -17,10 +17,22 @@ template <class Data>
                             " and the seed ", study.options.seed, ". ");
   if (!options.keep.empty())
     text += concat("Every model but the null one held ", listed(options.keep, options.keep.size()), ", unpenalized. ");
+  if constexpr (survival) text += concat("Follow-up ended at time ", analysis.data().outcome().last_time(), ". ");
+  std::vector<std::string> cutoffs;
+  cutoffs.reserve(options.dichotomise.size());
+  for (const auto& [name, cutoff] : options.dichotomise) cutoffs.push_back(concat(name, " at ", cutoff));
+  if (!cutoffs.empty()) text += concat("Some strategies dichotomised ", listed(cutoffs, cutoffs.size()), ". ");
   if (options.normalise)
     text += concat("Cq values were normalised to ",
                    options.normalise->best ? concat("the ", *options.normalise->best, " most stable of ") : "",
-                   listed(options.normalise->references, options.normalise->references.size()), ". ");
+                   listed(options.normalise->references, options.normalise->references.size()),
+                   options.normalise->efficiencies.empty() ? "" : ", with each assay's efficiency",
+                   analysis.data().schema().has(calibrator_name(options.normalise->references.front()))
+                       ? ", after calibration between runs"
+                       : "",
+                   options.normalise->non_detects == NonDetects::as_missing
+                       ? ". "
+                       : ". A non-detect was set one cycle past its gene's highest training Cq. ");
   text += concat("Each was judged by ", counted(study.options.repeats.value_or(0), "repeat"), " of ",
                  study.options.folds.value_or(0), "-fold cross-validation", survival ? ", stratified by event" : "",
                  study.by_batch ? " (scheme A), and again with whole batches held out (scheme B). " : ". ",
@@ -33,7 +45,7 @@ template <class Data>
                    : "the mean squared error";
   text += concat(", pooled over each repeat's held-out predictions",
                  study.by_batch ? concat(", under the more conservative scheme, ", study.conservative().letter) : "",
-                 ". ", options.choose.empty() ? "The best, " : "Our choice, ", analysis.chosen,
+                 ". ", options.choose.empty() ? "The best, " : "Our choice, ", with_meaning(analysis.chosen),
                  ", was refitted to all the rows", survival ? ", with Efron's method for ties" : "",
                  ". To remove the optimism of choosing, taking the best was itself cross-validated, in ",
                  analysis.nested.counts().folds, " outer folds; this nested ", analysis.nested_figure.name, " was ",

@@ -74,6 +74,8 @@ template <class Data>
 inline void prepare_results(const std::filesystem::path& folder, const Schema& schema) {
   static_cast<void>(model_to_json(FrozenModel{.score = {.schema = schema}}));
   std::error_code error;
+  if (std::filesystem::is_regular_file(folder, error))
+    detail::refuse(detail::printable(folder.string()), " is a file; name a folder for the results");
   std::filesystem::create_directories(folder / "tables", error);
   FileSet{}.add(folder / "report.html", "");
 }

@@ -19,7 +19,7 @@ class Scale {
     if (!axis.categories.empty()) {
       low_ = -0.5;
       high_ = static_cast<double>(axis.categories.size()) - 0.5;
-      for (const std::string& name : axis.categories) ticks.emplace_back(ticks.size(), shortened(name, 26));
+      for (const std::string& name : axis.categories) ticks.emplace_back(ticks.size(), shortened(name, 40));
       return;
     }
     values.insert(values.end(), axis.spans.begin(), axis.spans.end());

@@ -160,7 +160,18 @@ void permute(Analysis<Data>& analysis, const Data& data) {
 /// Whatever can be refused is refused before the long work.
 template <class Data>
 void require_analysis(const Data& data, const Strategies<Data>& strategies, const AnalysisOptions<Data>& options) {
+  if (data.columns() == 0) refuse("there are no predictors: every column has another part, or is ignored");
   if (!options.choose.empty()) static_cast<void>(named(strategies, options.choose));
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    const double horizon = options.schemes.horizons.front();
+    const Index cases = data.outcome().event_by(horizon).sum();
+    const Index controls = data.rows() - CensoringWeights(data.outcome(), std::nullopt).horizon(horizon).controls_begin;
+    if (std::min(cases, controls) < fewest_events)
+      refuse("by the horizon, ", horizon, ", there are ", counted(cases, "event"), " and ", counted(controls, "row"),
+             " still followed, but ", fewest_events,
+             " of each are needed; choose another, in the unit of the time column");
+  }
+  if (options.test) in_test_set([&] { require_something_to_judge(*options.test, options.schemes); });
   if (options.permutations != 0 && (options.permutations < 19 || options.permutations > 1'000'000))
     reject("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
   if (!options.test) return;

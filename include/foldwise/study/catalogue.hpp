@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <foldwise/preprocess/dichotomise.hpp>
 #include <foldwise/preprocess/median_impute.hpp>
@@ -12,6 +13,8 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -31,6 +34,23 @@ namespace detail {
   std::vector<std::string> names = schema.term_names();
   std::erase_if(names, [&](const std::string& name) { return contains(keep, name); });
   return names;
+}
+
+/// A strategy's name, followed by what its family is if it is the catalogue's.
+[[nodiscard]] inline std::string with_meaning(const std::string& name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> families{
+      {{"Uni_Cox", "Cox on one candidate and any kept terms"},
+       {"bwAIC_FP_Cox", "backward elimination by AIC, then fractional polynomials"},
+       {"MFP_Cox", "multivariable fractional polynomials"},
+       {"Lasso_Cox", "Cox on the terms that a lasso selects"},
+       {"Lasso", "the lasso at a fixed penalty"},
+       {"aLasso", "the adaptive lasso at a fixed penalty"},
+       {"SCAD", "SCAD at a fixed penalty"}}};
+  for (const auto& [family, meaning] : families)
+    for (const bool cut : {false, true})
+      if (name.starts_with(concat(family, cut ? "_Fac-" : "-")))
+        return concat(name, " (", meaning, cut ? ", after dichotomising)" : ")");
+  return name;
 }
 
 /// Refuses names that the data lack, and a cut-off that leaves every row on one side.

@@ -24,7 +24,7 @@ struct Effect {
   double coefficient;
   double unit;                      ///< Its SD; or 1 for a column of 0 and 1.
   bool curved;                      ///< One of a term's powers, which means little alone.
-  double share_of_folds;            ///< That used its term; for a product, the rarer one.
+  double share_of_folds;            ///< Of `held_out()`, that used its term; for a product, the rarer one.
   double standard_error = missing;  ///< Only for an unpenalized model. It is unadjusted for any selection.
 };
 
@@ -69,7 +69,7 @@ template <class Data>
   const LinearScore& score = analysis.model.score;
   const Data& data = analysis.data();
   const Predictors x = analysis.model.transform(data.predictors());
-  const SelectionFrequency frequency = analysis.own().selection_frequency();
+  const SelectionFrequency frequency = analysis.held_out().selection_frequency();
   std::map<std::string, double> errors;
   if (const auto plain = detail::plain_equivalent(analysis.model, data))
     for (Index j = 0; const double error : plain->standard_errors()) errors[plain->schema().column_name(j++)] = error;

@@ -128,7 +128,8 @@ template <class Data, class M>
                                                                    *options.time, options.cutoffs);
                           }).value_or("");
     if (events < 5 * data.columns() && events > 3 * data.columns())
-      result.cautions.emplace_back("with under 5 events a coefficient, the p-value of (c) is a little too small");
+      result.cautions.emplace_back(
+          "with under 5 events a coefficient, the p-value beside the candidates is a little too small");
   }
   result.residuals = detail::check_residuals(cv, covariate, known, options.span);
   result.adjusted_p =
@@ -137,7 +138,7 @@ template <class Data, class M>
     result.cautions.push_back(detail::concat("the covariate is missing in ",
                                              detail::counted(data.rows() - part.rows(), "row"), ", left out"));
   if (!part.predictors().incomplete_columns().empty())
-    result.cautions.emplace_back("check (c) uses only the rows that have every candidate");
+    result.cautions.emplace_back("the test beside the candidates uses only the rows that have every candidate");
   if (!data.subject().empty()) result.cautions.emplace_back("the tests take rows of one subject as independent");
   return result;
 }

@@ -8,7 +8,7 @@ namespace foldwise {
 
 struct SchemeOptions {
   std::vector<double> horizons{};  ///< For survival. Strategies are ranked by their AUC at the first.
-  std::optional<int> folds{};      ///< If not given: 5, or as many as the batches if there are 3 or 4.
+  std::optional<int> folds{};      ///< If not given: 5, or as many as the batches if there are fewer.
   /// If not given: 10 up to 2,000 rows, falling to 1 past 10,000, where the choice of folds no longer matters.
   std::optional<int> repeats{};
   std::uint64_t seed = 0;

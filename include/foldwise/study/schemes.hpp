@@ -77,7 +77,11 @@ template <class Data>
 [[nodiscard]] SchemeOptions completed(const Data& data, SchemeOptions options) {
   require_something_to_judge(data, options);
   const Index batches = data.batch().empty() ? 5 : batch_blocks(data, "compare").count();
-  options.folds = options.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 3, 5)));
+  if (batches < 2)
+    refuse(
+        "the data have only 1 batch, which cannot be held out; ignore that column (--ignore) in place of naming it "
+        "(--batch)");
+  options.folds = options.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 2, 5)));
   options.repeats = options.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
   return options;
 }

@@ -38,7 +38,7 @@ template <class Data>
 [[nodiscard]] std::string say_choice(const Analysis<Data>& analysis) {
   const std::vector<std::string> terms = analysis.model.selected();
   return concat(
-      "Chosen: ", analysis.chosen,
+      "Chosen: ", with_meaning(analysis.chosen),
       analysis.options.choose.empty() ? concat(", the best of ", analysis.list.strategies.size()) : ", as you asked",
       ". Refitted to all the rows, it uses ",
       terms.empty() ? "no term" : concat(counted(terms.size(), "term"), ": ", listed(terms, 8)), '.');
@@ -49,11 +49,13 @@ template <class Data>
   const std::string own = cell_of(analysis.own().pooled(analysis.study.metric()).estimate());
   const std::string nested = concat("Nested ", analysis.nested_figure.name, ": ", analysis.nested_figure.summary(),
                                     " under scheme ", analysis.study.conservative().letter);
+  if (!analysis.nested_figure.estimate.has_value())
+    return concat(nested, ". So there is no fair figure: the winner's own, ", own, ", was picked as the best.");
   if (!analysis.options.choose.empty())
     return concat(nested, ", for taking the best of the list. Your choice's own figure is ", own,
                   ", which is fair only if you chose before seeing the table.");
   return concat(nested, ". Report this one: the choice was redone inside every fold. The winner's own figure, ", own,
-                ", was picked as the best, and so tends to flatter.");
+                ", is not fair, as it was picked as the best.");
 }
 
 template <class Data>
@@ -70,7 +72,8 @@ template <class Data>
       (analysis.model.score.columns.empty() && entries.size() > 1 && !entries[1].figures.front().has_value()))
     return "Too little could be validated, so whether anything predicts is unknown.";
   if (analysis.model.score.columns.empty() || gain <= 0)
-    return concat("Nothing predicts: on held-out rows it does no better than ", baseline, '.', tested);
+    return concat(analysis.options.choose.empty() ? "Nothing predicts" : "Your choice does not predict",
+                  ": on held-out rows it does no better than ", baseline, '.', tested);
   if (!(at_worst > 0) || !significant_if_tested)
     return concat("Perhaps nothing predicts: its lead over ", baseline, " could be luck.", tested);
   return concat("It predicts better than ", baseline, '.', tested);
@@ -85,7 +88,9 @@ template <class Data>
   if (std::isnan(gain))
     return "Whether the genes add anything is unknown: " + analysis.over_clinical->estimate.reason() + '.';
   const bool tested = analysis.added_value && analysis.added_value->gain.estimate.has_value();
-  const bool add = tested ? gain > 0 && analysis.added_value->p_value() <= 0.05 : at_worst > 0;
+  // By luck the clinical model may score under chance, so a lead over it alone is not enough.
+  const bool add = tested ? gain > 0 && analysis.added_value->p_value() <= 0.05
+                          : at_worst > 0 && gain_of<Data>(analysis.over_null).second > 0;
   std::string text = "The genes, or whatever is not kept, ";
   text += add ? (tested ? "add to" : "seem to add to") : "are not shown to add to";
   text += concat(" the clinical covariates: against a linear model of those, the ", analysis.over_clinical->name,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <foldwise/study/model_summary.hpp>
 #include <foldwise/survival/log_rank.hpp>
@@ -19,7 +20,7 @@ class Worries {
 
   explicit Worries(const Analysis<Data>& analysis) : analysis_(analysis), data_(analysis.data()) {
     for (const auto check : {&Worries::size, &Worries::batches, &Worries::fit, &Worries::selection, &Worries::slope,
-                             &Worries::hazards, &Worries::gaps, &Worries::test_set})
+                             &Worries::hazards, &Worries::gaps, &Worries::test_figure, &Worries::test_values})
       static_cast<void>(failure_of([&] { (this->*check)(); }));
   }
 
@@ -36,7 +37,11 @@ class Worries {
                               ? data_.columns()
                               : output_of(analysis_.model.steps.front()).columns();
     Index outcomes = data_.rows();
-    if constexpr (survival) outcomes = data_.outcome().event_count();
+    if constexpr (survival) {
+      outcomes = data_.outcome().event_count();
+      if (const Index cases = data_.outcome().event_by(analysis_.model.horizons.front()).sum(); cases < 20)
+        add("Only ", cases, " events come by the horizon, so the AUC and the ranking are unsteady");
+    }
     if (outcomes < 10 * columns)
       add("There are ", counted(outcomes, survival ? "event" : "row"), " for ",
           counted(columns, "candidate coefficient"),
@@ -77,19 +82,26 @@ class Worries {
   }
 
   void selection() {
-    const double index = stability(analysis_.own(), analysis_.options.keep).nogueira.value();
+    const double index = stability(analysis_.held_out(), analysis_.options.keep).nogueira.value();
     if (index < 0.5)
-      add("The folds disagree on which terms to use (Nogueira's index ", fixed(index, 2),
+      add("The folds disagree on which terms to use (Nogueira's index ", fixed(std::floor(100 * index) / 100, 2),
           "), so another cohort would likely select others");
   }
 
   void slope() {
     if (analysis_.model.score.columns.empty()) return;
     const auto check = [&](const auto& results, const char* where) {
-      const ConfidenceInterval fitted = calibration_of(analysis_, results).slope;
-      if (fitted.upper() < 1 || fitted.lower() > 1)
-        add("The predictions are too ", fitted.value() < 1 ? "extreme" : "timid", where, ": the calibration slope is ",
-            fitted.summary());
+      const Calibration found_there = calibration_of(analysis_, results);
+      const auto excludes = [](const ConfidenceInterval& interval, double ideal) {
+        return interval.has_ends() && (interval.upper() < ideal || interval.lower() > ideal);
+      };
+      if (const ConfidenceInterval& level = found_there.level; excludes(level, survival ? 1 : 0))
+        add("The predictions are too ", level.value() < (survival ? 1 : 0) ? "high" : "low", where, ": ",
+            lower_case(level.name), " is ", level.summary());
+      if (const ConfidenceInterval& fitted = found_there.slope; excludes(fitted, 1))
+        add("The predictions are ",
+            fitted.value() < 0 ? "reversed" : (fitted.value() < 1 ? "too extreme" : "too timid"), where,
+            ": the calibration slope is ", fitted.summary());
     };
     if (analysis_.external) static_cast<void>(failure_of([&] { check(*analysis_.external, " in the test set"); }));
     check(analysis_.held_out(), " on held-out rows");
@@ -114,8 +126,33 @@ class Worries {
           "rows");
   }
 
-  void test_set() {
+  void test_figure() {
+    if (!analysis_.surprise || !analysis_.external) return;
+    const ConfidenceInterval& test = analysis_.surprise->test;
+    const double nested = analysis_.nested_figure.estimate.value_or(missing);
+    if (!test.has_ends()) return add("The test set is too small for an interval, so it confirms nothing");
+    if (survival ? test.upper() < nested : test.lower() > nested)
+      add("The model does clearly worse on the test set than cross-validation promised");
+    if constexpr (survival) {
+      if (test.lower() <= 0.5) add("On the test set, it is not shown to be better than chance");
+    } else if (analysis_.external->figure(RSquared{}).value() <= 0) {
+      add("On the test set, it does worse than that set's own mean");
+    }
+  }
+
+  void test_values() {
     if (!analysis_.external) return;
+    const Predictors& x = analysis_.external->data().predictors();
+    const std::set<std::string> needed = analysis_.model.needs();
+    std::vector<std::string> imputed;
+    for (const Term& term : x.schema().terms()) {
+      if (!needed.contains(term.name) || serves_cq(x.schema(), term)) continue;
+      Index lacking = x.column(term.name).array().isNaN().count();
+      if (x.schema().has(undetected_term(term.name).name))
+        lacking -= (x.column(undetected_term(term.name).name).array() > 0).count();
+      if (lacking > 0) imputed.push_back(concat(term.name, " in ", counted(lacking, "row")));
+    }
+    if (!imputed.empty()) add("The test set lacks values, which were imputed: ", listed(imputed));
     std::set<Index> rows;
     for (const OutOfRange& value : analysis_.model.out_of_range(analysis_.external->data().predictors()))
       rows.insert(value.row);

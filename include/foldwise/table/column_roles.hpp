@@ -74,18 +74,28 @@ template <class Columns>
   return columns;
 }
 
+/// A line on the `incomplete_rows`, if there are any.
+template <class Columns>
+[[nodiscard]] std::string describe_dropped(const Table& table, const Columns& columns) {
+  Rows lines = incomplete_rows(table, columns);
+  if (lines.empty()) return {};
+  for (Index& row : lines) row = table.line(row);
+  return detail::concat("Dropped ", detail::counted(lines.size(), "incomplete row"), ": ",
+                        lines.size() == 1 ? "line " : "lines ", detail::listed(lines, 50), ".\n");
+}
+
 /// Lines on the rows that were dropped, the predictors with missing values, and the categories that only one row has,
 /// which are often slips; each only if there are any.
 template <class Columns, class Data>
 [[nodiscard]] std::string describe_input(const Table& table, const Columns& columns, const Data& data) {
-  Rows lines = incomplete_rows(table, columns);
-  for (Index& row : lines) row = table.line(row);
-  std::string text;
-  if (!lines.empty())
-    text = detail::concat("Dropped ", detail::counted(lines.size(), "incomplete row"), ": ",
-                          lines.size() == 1 ? "line " : "lines ", detail::listed(lines, 50), ".\n");
+  std::string text = describe_dropped(table, columns);
   std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
-  std::erase_if(terms, [&](const std::string& name) { return data.schema().has(undetected_term(name).name); });
+  std::vector<std::string> empty = terms;
+  std::erase_if(empty, [&](const std::string& name) { return !data.column(name).array().isNaN().all(); });
+  if (!empty.empty()) text += detail::concat("No value at all, so of no use: ", detail::listed(empty), ".\n");
+  std::erase_if(terms, [&](const std::string& name) {
+    return detail::contains(empty, name) || data.schema().has(undetected_term(name).name);
+  });
   if (!terms.empty())
     text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
   std::vector<std::string> lone;

@@ -34,10 +34,26 @@ inline void read_category(const Table& table, Index column, const Term& term, Ma
   }
 }
 
+inline void require_columns(const Table& table, const Schema& schema, const std::set<std::string>& needed) {
+  std::set<std::string> present;
+  for (const std::string& name : table.names()) present.insert(lower_case(name));
+  std::vector<std::string> absent;
+  bool calibrator = false;
+  for (const Term& term : schema.terms()) {
+    if (!needed.contains(term.name) || marks_undetected(term) || present.contains(lower_case(term.name))) continue;
+    absent.push_back(quote(term.name));
+    calibrator = calibrator || serves_cq(schema, term);
+  }
+  if (!absent.empty())
+    refuse(table.source(), " has no column ", listed(absent), ", which the model needs; add what is lacking",
+           calibrator ? " (calibrators come from foldwise qpcr --calibrators)" : "");
+}
+
 /// The table's rows in the columns of `schema`, which says what each holds, so nothing is guessed and one row will do.
 /// Terms that are not `needed` are left missing.
 [[nodiscard]] inline Predictors new_rows(const Table& table, const Schema& schema, const std::set<std::string>& needed,
                                          const NewRowColumns& columns) {
+  require_columns(table, schema, needed);
   Eigen::MatrixXd values = Eigen::MatrixXd::Constant(table.rows(), schema.columns(), missing);
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& term = schema.term(t);

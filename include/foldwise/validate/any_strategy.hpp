@@ -42,9 +42,9 @@ template <class Data>
   std::vector<std::string> names;
   for (const NamedStrategy<Data>& each : strategies) {
     if (each.name == name) return each.strategy;
-    names.push_back(each.name);
+    names.push_back(detail::quote(each.name));
   }
-  detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names));
+  detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names, 200));
 }
 
 }  // namespace foldwise

@@ -103,7 +103,7 @@ class BootstrapFigures {
         concat(draws.size(), " draws of ", batches ? describe_batches(data_, blocks_) : describe_units(data_, blocks_));
     if (!estimate.has_value()) return result;
     const std::string gaps = concat("the figure is undefined in ", undefined, " of ", draws.size(), " draws");
-    if (2 * undefined > draws.size()) {
+    if (25 * undefined > draws.size()) {  // as with three events or fewer, whose few values give no spread
       result.ends.lower = result.ends.upper = result.standard_error = Estimate::undefined(gaps);
       return result;
     }
