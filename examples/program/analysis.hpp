@@ -24,14 +24,19 @@ inline fw::RegressionData data_of(const fw::Table& table, const fw::RegressionCo
   return fw::regression_data(table, columns);
 }
 
-/// Refuses an instrument's export by saying where it belongs.
-inline fw::Table read_cohort(const std::string& file, const fw::TableOptions& options) {
-  std::string text = fw::detail::read_file(file);
-  const std::string source = fw::detail::printable(file);
-  if (text.size() < 2'000'000 && fw::is_cq_export(text))
-    fw::detail::refuse(source, " has a row for each well, not each sample; first make a tidy table: foldwise qpcr ",
-                       source, " --clinical PATIENTS.csv --out tidy.csv");
-  return fw::parse_table(std::move(text), options, source);
+/// If the file fails as a cohort and is an instrument's export, the message says where it belongs.
+template <class Columns>
+fw::Table read_cohort(const std::string& file, const fw::TableOptions& options, const Columns& columns) try {
+  fw::Table table = fw::read_table(file, options);
+  static_cast<void>(fw::incomplete_rows(table, columns));  // which looks for the named columns
+  return table;
+} catch (const fw::InputError& error) {
+  if (std::error_code unread;
+      std::filesystem::file_size(file, unread) > 20'000'000 || !fw::is_cq_export(fw::detail::read_file(file)))
+    throw;
+  fw::detail::refuse(error.reason(),
+                     ". It seems to have a row for each well; if so, first make a tidy table: foldwise qpcr FILE "
+                     "--clinical PATIENTS.csv --out tidy.csv");
 }
 
 /// As the table spells them.
@@ -53,7 +58,7 @@ inline std::map<std::string, double> spelled(const fw::Table& table, const Named
 template <class Columns>
 std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
   using namespace program;
-  const fw::Table cohort = read_cohort(file, table);
+  const fw::Table cohort = read_cohort(file, table, columns);
   Columns roles = columns;
   roles.ignore.insert(roles.ignore.end(), omitted.begin(), omitted.end());
   roles.cq.insert(roles.cq.end(), references.begin(), references.end());

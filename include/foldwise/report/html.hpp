@@ -75,7 +75,7 @@ inline constexpr std::size_t most_shown_rows = 30;
   std::string html = detail::concat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
       "content=\"width=device-width\">",
-      "<link rel=\"icon\" href=\"data:,\">", element("title", report.title), "<style>", detail::report_style,
+      R"(<link rel="icon" href="data:,">)", element("title", report.title), "<style>", detail::report_style,
       "</style></head><body>\n", element("h1", report.title), "<section id=\"verdict\">", element("h2", "Verdict"));
   for (const std::string& finding : report.verdict.findings) html += element("p", finding);
   if (!report.verdict.worries.empty()) html += element("h3", "To worry about");

@@ -63,18 +63,16 @@ template <class Data>
   const std::vector<Ranking::Entry>& entries = analysis.study.conservative().ranking.entries();
   const auto [gain, at_worst] = gain_of<Data>(analysis.over_null);
   const std::string baseline = std::same_as<Data, SurvivalData> ? "chance" : "the training mean";
-  const std::string tested =
-      analysis.permutation && analysis.permutation->observed.has_value()
-          ? concat(" The permutation test gives p = ", significant(analysis.permutation->p_value(), 3), '.')
-          : "";
-  const bool significant_if_tested = tested.empty() || analysis.permutation->p_value() <= 0.05;
+  const double p =
+      analysis.permutation && analysis.permutation->observed.has_value() ? analysis.permutation->p_value() : missing;
+  const std::string tested = std::isnan(p) ? "" : concat(" The permutation test gives p = ", significant(p, 3), '.');
   if (std::isnan(gain) ||
       (analysis.model.score.columns.empty() && entries.size() > 1 && !entries[1].figures.front().has_value()))
     return "Too little could be validated, so whether anything predicts is unknown.";
   if (analysis.model.score.columns.empty() || gain <= 0)
     return concat(analysis.options.choose.empty() ? "Nothing predicts" : "Your choice does not predict",
                   ": on held-out rows it does no better than ", baseline, '.', tested);
-  if (!(at_worst > 0) || !significant_if_tested)
+  if (!(at_worst > 0) || p > 0.05)
     return concat("Perhaps nothing predicts: its lead over ", baseline, " could be luck.", tested);
   return concat("It predicts better than ", baseline, '.', tested);
 }
