@@ -101,8 +101,8 @@ class ExportColumns {
     for (std::string& header : headers_) {
       header = lower_case(header);
       std::replace(header.begin(), header.end(), '_', ' ');
-      for (std::size_t k = header.find("\xC2\xA0"); k != std::string::npos; k = header.find("\xC2\xA0"))
-        header.replace(k, 2, " ");
+      std::erase(header, '\xC2');  // with the next line, a no-break space becomes a plain one
+      std::replace(header.begin(), header.end(), '\xA0', ' ');
     }
     for (const auto& [field, name] : export_headers) {
       const auto found = std::find(headers_.begin(), headers_.end(), name);
