@@ -128,7 +128,7 @@ class BootstrapFigures {
     if (options_.by == Draw::subjects && blocks_.count() < 20)
       cautions.push_back(concat("with only ", describe_units(data_, blocks_), " to draw, the interval is too narrow"));
     if (options_.draws < 200) cautions.emplace_back("with under 200 draws, the interval is too narrow");
-    if (std::same_as<Data, SurvivalData> && blocks_.events.sum() < 15)
+    if (std::same_as<Data, SurvivalData> && blocks_.events.sum() < 30)
       cautions.push_back(
           concat("with only ", counted(blocks_.events.sum(), "event"), ", the interval may be too narrow"));
   }
