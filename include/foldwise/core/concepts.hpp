@@ -10,6 +10,7 @@
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/types.hpp>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -188,6 +189,11 @@ concept JudgesFolds =
 template <class M, class Outcome>
 concept Metric =
     DeclaresMetric<M> && (JudgesScores<M, Outcome> || JudgesSurvival<M, Outcome> || JudgesFolds<M, Outcome>);
+
+/// Several models' figures on one bootstrap draw of their rows: its outcome, and which of the rows each of its own is.
+/// A metric of scores may offer one, as `judge_of_draws(scores of each model)`, if that is quicker than calling it.
+template <class Outcome>
+using DrawJudge = std::function<std::vector<Estimate>(const Outcome& drawn, const Rows& positions)>;
 
 /// Checks the metric, and that models of type `Judged` give the prediction it needs.
 template <class M, class Outcome, class Judged>

@@ -12,19 +12,17 @@ namespace detail {
 /// Rewrites the indicators of term `from` in `x` for the levels of `wanted`. A missing category stays missing.
 inline void recode_levels(const Predictors& x, Index from, const Term& wanted, Eigen::Ref<Eigen::MatrixXd> out) {
   const Term& given = x.schema().term(from);
-  Eigen::MatrixXd indicators(x.rows(), given.width() + 1);
-  indicators.col(0).setOnes();
-  for (Index k = 0; k < given.width(); ++k) {
-    x.copy_column(x.schema().first_column(from) + k, indicators.col(k + 1).data());
-    indicators.col(0) -= indicators.col(k + 1);
-  }
-  out.colwise() = 0 * indicators.col(0);
+  Eigen::VectorXd reference = Eigen::VectorXd::Ones(x.rows());
+  for (Index k = 0; k < given.width(); ++k) reference -= x.column(x.schema().first_column(from) + k);
+  for (Index j = 0; j < out.cols(); ++j)
+    for (Index i = 0; i < out.rows(); ++i) out(i, j) = 0 * reference[i];
   for (Index k = 0; k <= given.width(); ++k) {
+    const Eigen::VectorXd indicator = k == 0 ? reference : x.column(x.schema().first_column(from) + k - 1);
     const Index level =
         std::find(wanted.levels.begin(), wanted.levels.end(), at(given.levels, k)) - wanted.levels.begin();
     if (level <= wanted.width()) {
-      if (level > 0) out.col(level - 1) = indicators.col(k);
-    } else if ((indicators.col(k).array() > 0).any()) {
+      if (level > 0) std::copy_n(indicator.data(), x.rows(), out.col(level - 1).data());
+    } else if (std::any_of(indicator.begin(), indicator.end(), [](double value) { return value > 0; })) {
       refuse(quote(given.name), " has the category ", quote(at(given.levels, k)),
              ", which the model was not trained on; it knows ", listed(wanted.levels));
     }
@@ -36,7 +34,7 @@ inline void recode_levels(const Predictors& x, Index from, const Term& wanted, E
 /// `x` in the columns of `schema`. Terms and levels are matched by name, and other terms are left out.
 [[nodiscard]] inline Predictors conform(const Predictors& x, const Schema& schema) {
   if (x.schema() == schema) return x;
-  Eigen::MatrixXd values(x.rows(), schema.columns());
+  Eigen::MatrixXd values = detail::large_matrix(x.rows(), schema.columns());
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& wanted = schema.term(t);
     const Index from = x.schema().find(wanted.name, "the model");

@@ -13,7 +13,7 @@
 namespace foldwise {
 
 /// How work on a data set is run. It travels with the data through subsets and transforms. Only the outermost
-/// resampling loop uses the executor and reports progress.
+/// resampling loop reports progress, or runs on a host's executor.
 struct Context {
   AnyExecutor executor{};
   /// Called after each fold, permutation or bootstrap draw, one call at a time, on the thread that ran it.
@@ -43,9 +43,16 @@ struct Context {
     failure.rethrow();
   }
 
-  /// For the work inside one task: serial and silent.
+  /// For a loop that is too short to count as progress.
+  [[nodiscard]] Context silent() const {
+    Context result = *this;
+    result.progress = nullptr;
+    return result;
+  }
+
+  /// For the work inside one task: silent, and on no thread that the outer loop has a use for.
   [[nodiscard]] Context inner(std::uint64_t its_seed, std::weak_ptr<Memo> its_memo = {}) const {
-    return {.cancelled = cancelled, .seed = its_seed, .memo = std::move(its_memo)};
+    return {.executor = executor.inner(), .cancelled = cancelled, .seed = its_seed, .memo = std::move(its_memo)};
   }
 };
 

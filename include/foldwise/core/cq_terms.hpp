@@ -6,6 +6,9 @@
 
 namespace foldwise {
 
+/// By default a Cq from here on is a non-detect, as some software writes 40 for one.
+inline constexpr double usual_cq_limit = 40;
+
 /// The term that is 1 where `gene` was run and not detected. The gene's own column is then missing, as it is where the
 /// gene was not run.
 [[nodiscard]] inline Term undetected_term(const std::string& gene) {

@@ -36,9 +36,13 @@ class Cancelled : public std::exception {
 
 namespace detail {
 
+[[noreturn, gnu::cold]] inline void throw_input_error(std::initializer_list<TextPart> parts) {
+  throw InputError(TextPart::joined(parts));
+}
+
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
-  throw InputError(concat(parts...));
+  throw_input_error({TextPart(parts)...});
 }
 
 /// "`name` is `value`; it must `need`".

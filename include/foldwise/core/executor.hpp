@@ -7,10 +7,9 @@
 #include <exception>
 #include <foldwise/core/error.hpp>
 #include <functional>
+#include <memory>
 #include <mutex>
-#include <system_error>
 #include <thread>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -51,6 +50,53 @@ class FirstFailure {
   std::exception_ptr exception_;
 };
 
+/// A number of threads that nested loops share. A loop takes on helpers only while some are spare, so an inner loop
+/// gets those that the outer one has no task for, and no more than that number ever work at once.
+class ThreadBudget {
+ public:
+  explicit ThreadBudget(int threads) {
+    if (threads < 0) reject("ThreadExecutor: threads", threads, "be at least 1, or 0 for one a core");
+    spare_ = std::max(1, threads > 0 ? threads : static_cast<int>(std::thread::hardware_concurrency())) - 1;
+  }
+
+  void run(std::size_t count, const Task& task) {
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> workers = 1;
+    FirstFailure failure;
+    const auto work = [&](const auto& before_each) {
+      for (std::size_t i = next++; i < count; i = next++) {
+        before_each();
+        failure.guard(i, task);
+      }
+      if (--workers > 0) ++spare_;  // the last to finish leaves its place to the caller
+    };
+    std::vector<std::thread> helpers;
+    work([&] {
+      for (std::size_t waiting = next; waiting < count && take_spare(); ++waiting) {
+        try {
+          ++workers;
+          helpers.emplace_back([&] { work([] {}); });
+        } catch (const std::exception&) {  // the threads that did start share the tasks
+          --workers;
+          return;
+        }
+      }
+    });
+    for (std::thread& helper : helpers) helper.join();
+    failure.rethrow();
+  }
+
+ private:
+  bool take_spare() {
+    int spare = spare_;
+    while (spare > 0 && !spare_.compare_exchange_weak(spare, spare - 1)) {
+    }
+    return spare > 0;
+  }
+
+  std::atomic<int> spare_;
+};
+
 }  // namespace detail
 
 struct SerialExecutor {
@@ -62,24 +108,7 @@ struct SerialExecutor {
 struct ThreadExecutor {
   int threads = 0;  ///< The calling thread included; 0 is one a core.
 
-  void run(std::size_t count, const Task& task) const {
-    if (threads < 0) detail::reject("ThreadExecutor: threads", threads, "be at least 1, or 0 for one a core");
-    const std::size_t wanted = threads > 0 ? static_cast<std::size_t>(threads) : std::thread::hardware_concurrency();
-    std::atomic<std::size_t> next = 0;
-    detail::FirstFailure failure;
-    const auto work = [&] {
-      for (std::size_t i = next++; i < count; i = next++) failure.guard(i, task);
-    };
-    std::vector<std::thread> helpers;
-    helpers.reserve(std::min(wanted, count));
-    try {
-      while (helpers.size() + 1 < std::min(wanted, count)) helpers.emplace_back(work);
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start share the tasks
-    }
-    work();
-    for (std::thread& helper : helpers) helper.join();
-    failure.rethrow();
-  }
+  void run(std::size_t count, const Task& task) const { detail::ThreadBudget(threads).run(count, task); }
 };
 
 /// Holds a copy of any executor. It is serial by default.
@@ -87,15 +116,27 @@ class AnyExecutor {
  public:
   AnyExecutor() = default;
 
+  // NOLINTBEGIN(google-explicit-constructor): an executor is passed as it is
   template <class E>
     requires(!std::same_as<E, AnyExecutor> && Executor<E>)
-  AnyExecutor(E executor)  // NOLINT(google-explicit-constructor)
+  AnyExecutor(E executor)
       : run_([executor = std::move(executor)](std::size_t count, const Task& task) { executor.run(count, task); }) {}
+
+  AnyExecutor(ThreadExecutor executor)
+      : run_([budget = std::make_shared<detail::ThreadBudget>(executor.threads)](std::size_t count, const Task& task) {
+          budget->run(count, task);
+        }),
+        nests_(true) {}
+  // NOLINTEND(google-explicit-constructor)
 
   void run(std::size_t count, const Task& task) const { run_(count, task); }
 
+  /// For the loops inside a task. A host's pool could deadlock if a task waited on it, so they are then serial.
+  [[nodiscard]] AnyExecutor inner() const { return nests_ ? *this : AnyExecutor(); }
+
  private:
   std::function<void(std::size_t, const Task&)> run_ = SerialExecutor::run;
+  bool nests_ = false;
 };
 
 }  // namespace foldwise

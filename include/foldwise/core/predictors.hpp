@@ -4,6 +4,7 @@
 #include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
+#include <foldwise/core/memory_hints.hpp>
 #include <foldwise/core/schema.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/core/values.hpp>
@@ -90,7 +91,7 @@ class Predictors {
 
   /// A copy of all the values.
   [[nodiscard]] Eigen::MatrixXd matrix() const {
-    Eigen::MatrixXd result(rows(), columns());
+    Eigen::MatrixXd result = detail::large_matrix(rows(), columns());
     for (Index j = 0; j < columns(); ++j) copy_column(j, result.col(j).data());
     return result;
   }
@@ -107,6 +108,11 @@ class Predictors {
       std::copy_n(source + first, count, out);
       return;
     }
+    if (step == 1 && count >= 200 && view.size() > 500'000) {
+      const Index begin = count == rows() ? 0 : stored_rows_[first];
+      const Index end = count == rows() ? view.rows() : stored_rows_[first + count - 1];
+      if (end - begin < 16 * count) detail::prefetch(source + begin, source + end);
+    }
     for (Index i = 0; i < count; ++i) out[i] = source[stored_rows_[first + i] * step];
   }
 
@@ -116,7 +122,8 @@ class Predictors {
     Eigen::VectorXd values(rows());
     for (Index k = 0; k < result.cols(); ++k) {
       copy_column(detail::at(columns, k), values.data());
-      result.col(k) << values.minCoeff(), values.maxCoeff();
+      result(0, k) = values.minCoeff();
+      result(1, k) = values.maxCoeff();
     }
     return result;
   }
@@ -128,7 +135,7 @@ class Predictors {
   [[nodiscard]] Rows incomplete_columns() const {
     Rows result;
     for (const Index j : storage_->columns_with_gaps)
-      if (column(j).hasNaN()) result.push_back(j);
+      if (std::isnan(column(j).sum())) result.push_back(j);
     return result;
   }
 
@@ -188,9 +195,11 @@ class Predictors {
     using Contiguous = Eigen::Map<const Eigen::VectorXd>;
     Eigen::VectorXd magnitude = Eigen::VectorXd::Zero(view.cols());
     if (view.rowStride() == 1) {
-      for (Index j = 0; j < view.cols(); ++j) magnitude[j] = Contiguous(view.col(j).data(), view.rows()).lpNorm<1>();
+      for (Index j = 0; j < view.cols(); ++j)
+        magnitude[j] = Contiguous(view.data() + j * view.colStride(), view.rows()).lpNorm<1>();
     } else {
-      for (Index i = 0; i < view.rows(); ++i) magnitude += view.row(i).cwiseAbs().transpose();
+      for (Index i = 0; i < view.rows(); ++i)
+        for (Index j = 0; j < view.cols(); ++j) magnitude[j] += std::abs(view(i, j));
     }
     Rows gaps;
     for (Index j = 0; j < view.cols(); ++j) {

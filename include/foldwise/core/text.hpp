@@ -6,9 +6,12 @@
 #include <charconv>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 namespace foldwise::detail {
@@ -20,7 +23,7 @@ template <class Number, class... Format>
 }
 
 /// Thousands and millions are written out, whatever digits that takes.
-[[nodiscard]] inline std::string significant(double value, int count = 4) {
+[[nodiscard, gnu::noinline]] inline std::string significant(double value, int count = 4) {
   const std::string text = digits(value, std::chars_format::general, count);
   return std::abs(value) < 1e7 && text.find("e+") != std::string::npos ? digits(value, std::chars_format::fixed, 0)
                                                                        : text;
@@ -30,27 +33,48 @@ template <class Number, class... Format>
   return std::abs(value) < 1e9 ? digits(value, std::chars_format::fixed, decimals) : significant(value);
 }
 
-template <class Part>
-void append(std::string& text, const Part& part) {
-  if constexpr (std::is_floating_point_v<Part>) {
-    text += significant(part, 10);
-  } else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>) {
-    text += digits(part);
-  } else {
-    text += part;
+/// One part of a message: text, a character or a number. It refers to text, so it is for parameters only.
+class TextPart {
+ public:
+  template <class Part>
+  explicit TextPart(const Part& part) {
+    if constexpr (std::is_floating_point_v<Part>) {
+      part_ = static_cast<double>(part);
+    } else if constexpr (std::is_same_v<Part, char>) {
+      part_ = std::string_view(&part, 1);
+    } else if constexpr (std::is_unsigned_v<Part>) {
+      part_ = static_cast<std::uint64_t>(part);
+    } else if constexpr (std::is_integral_v<Part>) {
+      part_ = static_cast<std::int64_t>(part);
+    } else {
+      part_ = std::string_view(part);
+    }
   }
-}
+
+  /// Hundreds of messages call it, and would otherwise each be compiled with a copy.
+  [[nodiscard, gnu::noinline]] static std::string joined(std::initializer_list<TextPart> parts) {
+    std::string text;
+    for (const TextPart& each : parts) {
+      if (const auto* words = std::get_if<std::string_view>(&each.part_)) text += *words;
+      if (const auto* real = std::get_if<double>(&each.part_)) text += significant(*real, 10);
+      if (const auto* whole = std::get_if<std::int64_t>(&each.part_)) text += digits(*whole);
+      if (const auto* count = std::get_if<std::uint64_t>(&each.part_)) text += digits(*count);
+    }
+    return text;
+  }
+
+ private:
+  std::variant<std::string_view, double, std::int64_t, std::uint64_t> part_;
+};
 
 template <class... Parts>
 [[nodiscard]] std::string concat(const Parts&... parts) {
-  std::string text;
-  (append(text, parts), ...);
-  return text;
+  return TextPart::joined({TextPart(parts)...});
 }
 
 /// "1 fold", "2 folds".
 template <class Count>
-[[nodiscard]] std::string counted(Count count, std::string_view one, std::string_view many = {}) {
+[[nodiscard, gnu::noinline]] std::string counted(Count count, std::string_view one, std::string_view many = {}) {
   if (count == 1) return concat("1 ", one);
   return many.empty() ? concat(count, ' ', one, 's') : concat(count, ' ', many);
 }
@@ -67,7 +91,7 @@ template <class Count>
 }
 
 /// Users' text in a message: quoted, and cut short if long.
-[[nodiscard]] inline std::string quote(std::string_view text) {
+[[nodiscard, gnu::noinline]] inline std::string quote(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && continues_utf8_character(text[length])) --length;
   return concat('"', printable(text.substr(0, length)), length < text.size() ? "...\"" : "\"");
@@ -75,7 +99,7 @@ template <class Count>
 
 /// "a, b, c and 7 more".
 template <class Item>
-[[nodiscard]] std::string listed(const std::vector<Item>& items, std::size_t most = 12) {
+[[nodiscard, gnu::noinline]] std::string listed(const std::vector<Item>& items, std::size_t most = 12) {
   std::string text;
   for (std::size_t i = 0; i < std::min(most, items.size()); ++i) text += concat(i == 0 ? "" : ", ", items[i]);
   if (items.size() > most) text += concat(" and ", items.size() - most, " more");

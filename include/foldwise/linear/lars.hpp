@@ -4,10 +4,12 @@
 #include <cmath>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/split.hpp>
+#include <foldwise/linear/fold_products.hpp>
 #include <foldwise/linear/lars_columns.hpp>
 #include <foldwise/linear/lars_path.hpp>
 #include <foldwise/linear/lars_solver.hpp>
 #include <foldwise/solver/penalty_grid.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -49,34 +51,23 @@ struct LeastAngle {
     return path_on(train, index, grid);
   }
 
-  [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
-    require_no_point();
-    detail::require_path_length(name(), path_length);
-    if (index == PathIndex::lambda) {
-      const double largest = trace(train, {.steps = 0}).knots().front().lambda;
-      Eigen::VectorXd lambdas = detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
-      lambdas[path_length - 1] = 0;   // the path's end
-      lambdas[0] = detail::infinity;  // the null model in every fold
-      return lambdas;
-    }
-    const Index size = index == PathIndex::step ? std::ssize(trace(train, {}).knots()) : path_length;
-    Eigen::VectorXd result(size);
-    for (Index k = 0; k < size; ++k)
-      result[k] = static_cast<double>(k) / (index == PathIndex::step ? 1 : std::max(1, path_length - 1));
-    return result;
-  }
+  [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const { return grid_of(train, std::nullopt); }
 
-  /// For `Tuned`: fits the path of `part`, which is `whole` less the rows `held_out`. With tall data the cross products
-  /// are made once, and each part's are found by subtraction.
-  [[nodiscard]] auto path_fitter(const RegressionData& whole) const {
-    whole.predictors().require_complete(name());
-    std::optional<detail::CrossProducts> products;
-    if (whole.rows() > 4 * whole.columns()) products.emplace(whole);
-    return [*this, whole, products = std::move(products)](const RegressionData& part, const Rows& held_out,
-                                                          VectorView grid) {
-      return path_on(part, index, grid, products ? products->without(whole.subset(held_out)) : std::nullopt,
-                     held_out.empty());
-    };
+  /// For `Tuned`.
+  struct PathFitter {
+    LeastAngle method;
+    RegressionData whole;
+    std::shared_ptr<const detail::FoldProducts> products;
+
+    [[nodiscard]] Eigen::VectorXd grid() const { return method.grid_of(whole, products->without({})); }
+
+    [[nodiscard]] LinearPath operator()(const RegressionData& part, const Rows& held_out, VectorView grid) const {
+      return method.path_on(part, method.index, grid, products->without(held_out), held_out.empty());
+    }
+  };
+
+  [[nodiscard]] PathFitter path_fitter(const RegressionData& whole, const std::vector<Split>& splits) const {
+    return {*this, whole, detail::FoldProducts::of(whole, splits, name())};
   }
 
   /// The path as far as `limits`.
@@ -104,6 +95,24 @@ struct LeastAngle {
   void require_no_point() const {
     if (points_named() > 0)
       detail::refuse(name(), ": leave out fraction, lambda and step to tune or to fit a path, which would ignore them");
+  }
+
+  [[nodiscard]] Eigen::VectorXd grid_of(const RegressionData& train,
+                                        const std::optional<detail::CrossProducts>& known) const {
+    require_no_point();
+    detail::require_path_length(name(), path_length);
+    if (index == PathIndex::lambda) {
+      const double largest = trace(train, {.steps = 0}, known, false).knots().front().lambda;
+      Eigen::VectorXd lambdas = detail::geometric_grid(largest > 0 ? largest : 1, 1e-3, path_length);
+      lambdas[path_length - 1] = 0;   // the path's end
+      lambdas[0] = detail::infinity;  // the null model in every fold
+      return lambdas;
+    }
+    const Index size = index == PathIndex::step ? std::ssize(trace(train, {}, known, false).knots()) : path_length;
+    Eigen::VectorXd result(size);
+    for (Index k = 0; k < size; ++k)
+      result[k] = static_cast<double>(k) / (index == PathIndex::step ? 1 : std::max(1, path_length - 1));
+    return result;
   }
 
   [[nodiscard]] LinearPath path_on(const RegressionData& train, PathIndex by, VectorView grid,

@@ -48,7 +48,7 @@ class GramColumns : public LarsSlots {
   /// Finds the slopes, as the active coefficients move in `direction`.
   void aim(VectorView direction) {
     const Index active = direction.size();
-    times(gram_.bottomLeftCorner(size() - active, active), direction, slope.tail(size() - active));
+    transpose_times(gram_.topRightCorner(active, size() - active), direction, slope.tail(size() - active));
   }
 
   void advance(double length, Index active) {

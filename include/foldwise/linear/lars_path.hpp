@@ -106,14 +106,20 @@ class LarsPath {
   /// A LAR coefficient may pass through 0 between knots, where the norm has a corner. The norm is convex, so Newton's
   /// steps from the far end reach the `target` exactly, one corner at a time.
   [[nodiscard]] double share_for_norm(Index knot, double target) const {
-    const Eigen::ArrayXd from = slopes_at(knot - 1).cwiseProduct(l1_weight_);
-    const Eigen::ArrayXd change = slopes_at(knot).cwiseProduct(l1_weight_).array() - from;
+    const Eigen::VectorXd from = slopes_at(knot - 1).cwiseProduct(l1_weight_);
+    const Eigen::VectorXd to = slopes_at(knot).cwiseProduct(l1_weight_);
     double share = 1;
     for (Index corner = 0; corner <= from.size(); ++corner) {
-      const auto here = from + share * change;
-      const double excess = here.abs().sum() - target;
+      double excess = -target;
+      double slope = 0;
+      for (Index j = 0; j < from.size(); ++j) {
+        const double change = to[j] - from[j];
+        const double here = from[j] + share * change;
+        excess += std::abs(here);
+        slope += here == 0 ? -std::abs(change) : std::copysign(1.0, here) * change;
+      }
       if (excess <= 1e-14 * target) break;
-      share -= excess / (here == 0).select(-change.abs(), here.sign() * change).sum();
+      share -= excess / slope;
     }
     return std::clamp(share, 0.0, 1.0);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <foldwise/linear/linear_problem.hpp>
 #include <foldwise/solver/distributions.hpp>
 #include <foldwise/solver/newton.hpp>
@@ -11,14 +13,21 @@ namespace foldwise::detail {
 class LogisticLoss : public RowwiseCurvature {
  public:
   LogisticLoss(Eigen::VectorXd success, const Eigen::VectorXd& weight)
-      : RowwiseCurvature(weight), success_(std::move(success)), weight_(weight) {}
+      : RowwiseCurvature(weight),
+        success_(std::move(success)),
+        weight_(weight),
+        residual_(weight.size()),
+        variance_(weight.size()) {}
 
   double evaluate(VectorView eta) {
-    const Eigen::ArrayXd tail = (-eta.array().abs()).exp();
-    const Eigen::ArrayXd probability = (eta.array() > 0).select(1.0, tail) / (1 + tail);
-    residual_ = weight_.array() * (success_.array() - probability);
-    variance_ = weight_.array() * tail / (1 + tail).square();
-    return (weight_.array() * (eta.array().max(0.0) + tail.log1p() - success_.array() * eta.array())).sum();
+    double value = 0;
+    for (Index i = 0; i < eta.size(); ++i) {
+      const double tail = std::exp(-std::abs(eta[i]));
+      residual_[i] = weight_[i] * (success_[i] - (eta[i] > 0 ? 1 : tail) / (1 + tail));
+      variance_[i] = weight_[i] * tail / ((1 + tail) * (1 + tail));
+      value += weight_[i] * (std::max(eta[i], 0.0) + std::log1p(tail) - success_[i] * eta[i]);
+    }
+    return value;
   }
 
   [[nodiscard]] const Eigen::VectorXd& residual() const { return residual_; }

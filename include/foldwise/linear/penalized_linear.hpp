@@ -1,10 +1,11 @@
 #pragma once
 
-#include <foldwise/linear/cross_products.hpp>
+#include <foldwise/linear/fold_products.hpp>
 #include <foldwise/linear/least_squares.hpp>
 #include <foldwise/linear/linear_model.hpp>
 #include <foldwise/solver/penalized_fitter.hpp>
 #include <foldwise/solver/penalized_path.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -57,10 +58,12 @@ namespace detail {
 struct PenalizedLinearProblem : LinearProblem {
   using Data = RegressionData;
   using TiesOption = std::monostate;
+  using SharedByFolds = FoldProducts;
   static constexpr std::string_view prefix{};
 
   SquaredLoss loss;
   Eigen::VectorXd weights;
+  std::optional<CrossProducts> products;
 
   PenalizedLinearProblem(const RegressionData& train, TiesOption /*none*/, Eigen::VectorXd column_weights,
                          const std::string& fitter)
@@ -68,6 +71,12 @@ struct PenalizedLinearProblem : LinearProblem {
     const Rows kept = unpenalized_columns(weights);
     for (const NewtonResult fit = fit_least_squares(*this, loss, kept); const Index k : fit.aliased)
       weights[at(kept, k)] = infinity;
+  }
+
+  /// These rows are the shared ones less those `held_out`.
+  void share(const FoldProducts& shared, const Rows& held_out) {
+    products = shared.without(held_out);
+    measure_ranges = held_out.empty();
   }
 
   [[nodiscard]] Index informative_rows() const { return columns.rows(); }
@@ -91,7 +100,7 @@ struct PenalizedLinearProblem : LinearProblem {
   [[nodiscard]] PathSolution solve_tall(const RegressionData& train, double alpha, VectorView grid, const Poll& poll) {
     Eigen::MatrixXd gram;
     Eigen::VectorXd reduced;
-    CrossProducts(train).standardize(*this, gram, reduced);
+    (products ? *products : products.emplace(train)).standardize(*this, gram, reduced);
     Cholesky factor;
     Rows dependent;
     factor.factor(gram, Eigen::VectorXd::Constant(gram.rows(), 1e-14), &dependent);

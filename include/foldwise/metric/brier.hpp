@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/estimate.hpp>
 #include <foldwise/core/survival_outcome.hpp>
@@ -20,23 +21,24 @@ namespace foldwise {
     detail::reject("the survival matrix", detail::concat(survival.rows(), " x ", survival.cols()),
                    detail::concat("be rows x times, ", outcome.size(), " x ", times.size()));
   const detail::CensoringWeights censoring(outcome, censoring_from);
-  Eigen::ArrayXd position(outcome.size());
-  Eigen::ArrayXd case_weight(outcome.size());
-  for (Index i = 0; i < outcome.size(); ++i) {
-    position[outcome.order()[i]] = static_cast<double>(i);
+  Eigen::VectorXi position(outcome.size());
+  Eigen::VectorXd case_weight(outcome.size());
+  for (int i = 0; i < outcome.size(); ++i) {
+    position[outcome.order()[i]] = i;
     case_weight[outcome.order()[i]] = censoring.weight[i] * censoring.inverse_g[i];
   }
   std::vector<Estimate> result;
   for (Index k = 0; k < survival.cols(); ++k) {
-    const auto s = survival.col(k).array();
-    for (Index i = 0; i < s.size(); ++i)
-      if (!(s[i] >= 0 && s[i] <= 1))
-        detail::reject(detail::concat("the survival probability in row ", i + 1), s[i], "lie in [0, 1]");
     const detail::Horizon h = censoring.horizon(detail::at(times, k));
-    const auto control = (position + 1 - static_cast<double>(h.controls_begin)).max(0.0).min(1.0);
-    const double sum = ((1 - control) * case_weight * s.square() +
-                        control * h.control_factor * outcome.weight().array() * (1 - s).square())
-                           .sum();
+    double sum = 0;
+    for (Index i = 0; i < outcome.size(); ++i) {
+      const double s = survival(i, k);
+      if (!(s >= 0 && s <= 1))
+        detail::reject(detail::concat("the survival probability in row ", i + 1), s, "lie in [0, 1]");
+      const std::array as_case_or_control{case_weight[i] * s * s,
+                                          h.control_factor * outcome.weight()[i] * (1 - s) * (1 - s)};
+      sum += as_case_or_control[position[i] >= h.controls_begin ? 1 : 0];
+    }
     result.push_back(h.undefined.empty() ? Estimate(sum / outcome.weight().sum()) : Estimate::undefined(h.undefined));
   }
   return result;

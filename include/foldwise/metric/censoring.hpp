@@ -32,6 +32,7 @@ class CensoringWeights {
         table_(life_table(source.value_or(outcome))),
         inverse_after_(1, 1.0),
         known_until_(outcome.size()) {
+    inverse_after_.reserve(table_.size() + 1);
     for (const LifeTableRow& row : table_)
       inverse_after_.push_back(inverse_after_.back() * (row.censored > 0 ? 1 + row.censored / row.later : 1));
     for (Index i = 0, passed = 0; i < outcome.size(); ++i) {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
 #include <foldwise/core/types.hpp>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 namespace foldwise::detail {
@@ -26,8 +29,8 @@ struct JoiningRow {
 /// trapezoid rule with step h errs by about exp(-pi^2 / h), so the result is good to about 1e-11.
 [[nodiscard]] inline Eigen::VectorXd growing_kaplan_meier(const std::vector<JoiningRow>& rows, Index slots) {
   constexpr double step = 0.35;
-  constexpr int lanes = 8;
-  using Lanes = Eigen::Array<double, lanes, 1>;
+  constexpr std::size_t points = 8;  // of the integral, side by side
+  using Values = std::array<double, points>;
   double total = 0;
   double lightest = infinity;
   for (const JoiningRow& row : rows) {
@@ -36,29 +39,42 @@ struct JoiningRow {
   }
   const auto leaves = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(slots)));
   // For a node: `lost` is the sum over its times, and `kept` is exp(-s weight) of all its rows.
-  Eigen::Array<double, lanes, Eigen::Dynamic> lost(lanes, 2 * leaves);
-  Eigen::Array<double, lanes, Eigen::Dynamic> kept(lanes, 2 * leaves);
+  struct Node {
+    Values lost, kept;
+  };
+  auto tree = filled<Node>(2 * leaves);
+  const auto normal = [](double value) { return std::max(value, 1e-100); };  // clear of the slow subnormal range
   Eigen::VectorXd minus_log = Eigen::VectorXd::Zero(std::ssize(rows));
-  const double first_u = std::log(1e-13 / total);
-  for (int node_count = 0; first_u + node_count * step < std::log(40 / lightest); node_count += lanes) {
-    const Lanes s = (first_u + step * (node_count + Lanes::LinSpaced(0, lanes - 1))).exp();
-    lost.setZero();
-    kept.setOnes();
+  for (double u = std::log(1e-13 / total); u < std::log(40 / lightest); u += points * step) {
+    Node empty{};
+    empty.kept.fill(1);
+    std::fill(tree.begin(), tree.end(), empty);
+    Values factor{};
+    double factor_weight = 0;
     for (Index i = 0; i < minus_log.size(); ++i) {
       const JoiningRow row = at(rows, i);
       if (row.slot >= 0) {
-        // The floor keeps products clear of the slow subnormal range.
-        const Lanes factor = (-row.weight * s).max(-200.0).exp();
-        Index node = leaves + row.slot;
-        const Lanes survivors = lost.col(node) + kept.col(node);
-        kept.col(node) = (kept.col(node) * factor).max(1e-100);
-        lost.col(node) = (row.event ? survivors : Lanes((survivors * factor).max(1e-100))) - kept.col(node);
-        for (node /= 2; node >= 1; node /= 2) {
-          lost.col(node) = (lost.col(2 * node + 1) + kept.col(2 * node + 1) * lost.col(2 * node)).max(1e-100);
-          kept.col(node) = (kept.col(2 * node) * kept.col(2 * node + 1)).max(1e-100);
+        if (std::exchange(factor_weight, row.weight) != row.weight)
+          for (std::size_t k = 0; k < points; ++k)
+            factor[k] = std::exp(std::max(-200.0, -row.weight * std::exp(u + static_cast<double>(k) * step)));
+        Node node = at(tree, leaves + row.slot);
+        for (std::size_t k = 0; k < points; ++k) {
+          const double survivors = node.lost[k] + node.kept[k];
+          node.kept[k] = normal(node.kept[k] * factor[k]);
+          node.lost[k] = (row.event ? survivors : normal(survivors * factor[k])) - node.kept[k];
+        }
+        at(tree, leaves + row.slot) = node;
+        for (Index parent = (leaves + row.slot) / 2; parent >= 1; parent /= 2) {
+          const Node& earlier = at(tree, 2 * parent);
+          const Node& later = at(tree, 2 * parent + 1);
+          for (std::size_t k = 0; k < points; ++k) {
+            node.lost[k] = normal(later.lost[k] + later.kept[k] * earlier.lost[k]);
+            node.kept[k] = normal(earlier.kept[k] * later.kept[k]);
+          }
+          at(tree, parent) = node;
         }
       }
-      minus_log[i] += step * lost.col(1).sum();
+      minus_log[i] += step * std::accumulate(tree[1].lost.begin(), tree[1].lost.end(), 0.0);
     }
   }
   // The integral diverges, and S is 0, while the latest slot in use holds nothing but events.

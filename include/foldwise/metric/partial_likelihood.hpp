@@ -24,9 +24,14 @@ struct PartialLikelihood {
     detail::require_position("the number of training rows", training_rows, outcome.size());
     detail::RiskSweep all(detail::RiskSets(outcome, ties));
     detail::RiskSweep training(detail::RiskSets(outcome.subset(detail::sequence(training_rows)), ties));
+    Eigen::VectorXd sorted(outcome.size());
+    const auto likelihood = [&](detail::RiskSweep& sweep, VectorView eta) {
+      for (Index i = 0; i < sweep.sets.at_risk; ++i) sorted[i] = eta[detail::at(sweep.sets.order, i)];
+      return sweep.log_likelihood(sorted);
+    };
     const auto added = [&](VectorView eta) {
-      return all.log_likelihood(detail::take(eta, all.sets.order)) -
-             training.log_likelihood(detail::take(eta, training.sets.order));
+      detail::prefetch(eta.data(), eta.data() + eta.size());
+      return likelihood(all, eta) - likelihood(training, eta);
     };
     const double null = added(Eigen::VectorXd::Zero(outcome.size()));
     const double held_out = outcome.weight().tail(outcome.size() - training_rows).sum();

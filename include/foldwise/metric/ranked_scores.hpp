@@ -5,6 +5,7 @@
 #include <foldwise/core/sort.hpp>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
+#include <utility>
 #include <vector>
 
 namespace foldwise::detail {
@@ -15,10 +16,10 @@ struct RankedScores {
   Eigen::VectorXi rank_end;   ///< Rank r holds positions[rank_end[r - 1], rank_end[r]).
   Eigen::VectorXd score;      ///< By position.
 
-  RankedScores(const SurvivalOutcome& outcome, VectorView scores) {
-    require_finite_scores(scores, outcome.size());
-    score = take(scores, outcome.order());
-    positions = stable_order(score);
+  RankedScores(const SurvivalOutcome& outcome, VectorView scores) : RankedScores(by_position(outcome, scores)) {}
+
+  /// With the positions that these finite scores have.
+  explicit RankedScores(Eigen::VectorXd scores) : positions(stable_order(scores)), score(std::move(scores)) {
     rank_end.resize(score.size());
     Index ranks = 0;
     for (int i = 1; i <= score.size(); ++i) {
@@ -39,6 +40,12 @@ struct RankedScores {
       result[positions[i]] = rank;
     }
     return result;
+  }
+
+ private:
+  static Eigen::VectorXd by_position(const SurvivalOutcome& outcome, VectorView scores) {
+    require_finite_scores(scores, outcome.size());
+    return take(scores, outcome.order());
   }
 };
 

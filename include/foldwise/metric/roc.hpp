@@ -56,6 +56,47 @@ struct RocCurve {
 
 namespace detail {
 
+/// Its `undefined` is set if there is no curve at this time.
+[[nodiscard]] inline Horizon roc_horizon(const SurvivalOutcome& outcome, const CensoringWeights& censoring,
+                                         double time) {
+  Horizon result = censoring.horizon(time);
+  if (!result.undefined.empty()) return result;
+  const int* const first = outcome.order().data();
+  if (std::none_of(first, first + result.controls_begin, [&](int row) { return outcome.event()[row] != 0; }))
+    result.undefined = concat("there are no events by time ", time);
+  if (result.controls_begin == outcome.size()) result.undefined = concat("no row is followed beyond time ", time);
+  return result;
+}
+
+/// The weight of some rows as cases, and as controls.
+struct RocWeights {
+  double cases = 0, controls = 0;
+};
+
+/// Calls `visit(weights)` at each distinct score, increasing. `weights_of(i)` is for the i-th score in that order.
+template <class WeightsOf, class Visit>
+void for_each_rank(const RankedScores& ranked, const WeightsOf& weights_of, const Visit& visit) {
+  for (Index rank = 0, i = 0; rank < ranked.rank_count(); ++rank) {
+    RocWeights sum = weights_of(i);
+    while (++i < ranked.rank_end[rank]) {
+      const RocWeights next = weights_of(i);
+      sum = {sum.cases + next.cases, sum.controls + next.controls};
+    }
+    visit(sum);
+  }
+}
+
+template <class WeightsOf>
+[[nodiscard]] double weighted_auc(const RankedScores& ranked, const WeightsOf& weights_of) {
+  RocWeights below;
+  double pairs = 0;
+  for_each_rank(ranked, weights_of, [&](const RocWeights& here) {
+    pairs += here.cases * (below.controls + here.controls / 2);
+    below = {below.cases + here.cases, below.controls + here.controls};
+  });
+  return pairs / (below.cases * below.controls);
+}
+
 /// Sorts once, and then serves each horizon in one pass.
 class RocAnalysis {
  public:
@@ -66,32 +107,15 @@ class RocAnalysis {
         ranked_(outcome, scores),
         censoring_(outcome, estimator == RocEstimator::censoring_weights ? censoring_from : std::nullopt),
         weight_(take(censoring_.weight, ranked_.positions)),
-        case_weight_(weight_.cwiseProduct(take(censoring_.inverse_g, ranked_.positions))) {
-    while (first_event_ < outcome.size() && outcome.event()[outcome.order()[first_event_]] == 0) ++first_event_;
-  }
+        case_weight_(weight_.cwiseProduct(take(censoring_.inverse_g, ranked_.positions))) {}
 
-  /// Its `undefined` is set if there is no curve at this time.
-  [[nodiscard]] Horizon horizon(double time) const {
-    Horizon result = censoring_.horizon(time);
-    if (!result.undefined.empty()) return result;
-    if (result.controls_begin <= first_event_) result.undefined = concat("there are no events by time ", time);
-    if (result.controls_begin == outcome_.size()) result.undefined = concat("no row is followed beyond time ", time);
-    return result;
-  }
+  [[nodiscard]] Horizon horizon(double time) const { return roc_horizon(outcome_, censoring_, time); }
 
   [[nodiscard]] Estimate auc(double time) const {
     const Horizon h = horizon(time);
     if (!h.undefined.empty()) return Estimate::undefined(h.undefined);
     if (estimator_ == RocEstimator::kaplan_meier) return curve(h).area();
-    double cases = 0;
-    double controls = 0;
-    double pairs = 0;
-    for_each_rank(h, [&](double its_cases, double its_controls) {
-      pairs += its_cases * (controls + its_controls / 2);
-      cases += its_cases;
-      controls += its_controls;
-    });
-    return pairs / (cases * controls);
+    return weighted_auc(ranked_, [&](Index i) { return weights_at(h, i); });
   }
 
   [[nodiscard]] RocCurve curve(const Horizon& h) const {
@@ -111,27 +135,19 @@ class RocAnalysis {
   }
 
  private:
-  /// Calls `visit(cases, controls)` with the weights at each distinct score, increasing.
-  template <class Visit>
-  void for_each_rank(const Horizon& h, const Visit& visit) const {
-    for (Index rank = 0, i = 0; rank < ranked_.rank_count(); ++rank) {
-      double cases = 0;
-      double controls = 0;
-      do {
-        const auto control = static_cast<double>(static_cast<int>(ranked_.positions[i] >= h.controls_begin));
-        cases += (1 - control) * case_weight_[i];
-        controls += control * weight_[i];
-      } while (++i < ranked_.rank_end[rank]);
-      visit(cases, controls);
-    }
+  [[nodiscard]] RocWeights weights_at(const Horizon& h, Index i) const {
+    const auto control = static_cast<double>(static_cast<int>(ranked_.positions[i] >= h.controls_begin));
+    return {(1 - control) * case_weight_[i], control * weight_[i]};
   }
 
   void split_by_weights(const Horizon& h, std::vector<RocPoint>& points) const {
     auto point = points.begin();
-    for_each_rank(h, [&](double cases, double controls) {
-      point->sensitivity = cases;
-      (point++)->specificity = controls;
-    });
+    for_each_rank(
+        ranked_, [&](Index i) { return weights_at(h, i); },
+        [&](const RocWeights& here) {
+          point->sensitivity = here.cases;
+          (point++)->specificity = here.controls;
+        });
     for (; point != points.begin(); --point) {
       point[-1].sensitivity += point->sensitivity;
       point[-1].specificity += point->specificity;
@@ -166,7 +182,6 @@ class RocAnalysis {
   RankedScores ranked_;
   CensoringWeights censoring_;
   Eigen::VectorXd weight_, case_weight_;  ///< By increasing score.
-  Index first_event_ = 0;
 };
 
 }  // namespace detail

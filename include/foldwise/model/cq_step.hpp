@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/model/step_parts.hpp>
 #include <set>
 #include <string>
@@ -30,7 +31,7 @@ struct CqStep {
   std::vector<Gene> targets{};
   bool indicators = false;  ///< Whether each target is followed by its mark of a non-detect.
   Schema result = Schema();
-  double limit = 40;  ///< A Cq from here on is a non-detect.
+  double limit = usual_cq_limit;  ///< A Cq from here on is a non-detect.
 
   [[nodiscard]] const Schema& output() const { return result; }
 

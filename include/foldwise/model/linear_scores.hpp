@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <foldwise/core/conform.hpp>
+#include <foldwise/core/sort.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/model/linear_score.hpp>
+#include <foldwise/solver/large_products.hpp>
 
 namespace foldwise::detail {
 
@@ -29,17 +31,27 @@ struct LinearScores {
   /// rows x grid
   [[nodiscard]] Eigen::MatrixXd predict(const Predictors& given) const {
     const Predictors x = conform(given, schema);
-    Eigen::MatrixXd scores = (LinearScore::offset_of(x, has_offset).array() + level).replicate(1, size());
-    Eigen::MatrixXd block(x.rows(), std::min<Index>(centre.size(), 64));
+    const Eigen::VectorXd start = LinearScore::offset_of(x, has_offset).array() + level;
+    Eigen::MatrixXd scores = large_matrix(x.rows(), size());
+    for (Index k = 0; k < size(); ++k) scores.col(k) = start;
+    // Columns go in the order in which they enter the path, so that a block of them can skip the points before that.
+    Eigen::VectorXd enters = Eigen::VectorXd::Zero(centre.size());
+    for (Index k = 0; k < enters.size(); ++k)
+      for (Index point = 0; point + 1 < size() && slopes(k, point) == 0; ++point) ++enters[k];
+    const Eigen::VectorXi order = stable_order(enters);
+    Eigen::MatrixXd block = large_matrix(x.rows(), std::min<Index>(centre.size(), 48));
+    Eigen::MatrixXd its_slopes(block.cols(), size());
     for (Index first = 0; first < centre.size(); first += block.cols()) {
       const Index count = std::min(block.cols(), centre.size() - first);
-      for (Index k = 0; k < count; ++k) {
-        const Index column = detail::at(columns, first + k);
-        x.require_complete(column, "predict");
-        x.copy_column(column, block.col(k).data());
-        block.col(k).array() -= centre[first + k];
+      for (Index b = 0; b < count; ++b) {
+        const int k = order[first + b];
+        x.require_complete(detail::at(columns, k), "predict");
+        x.copy_column(detail::at(columns, k), block.col(b).data());
+        block.col(b).array() -= centre[k];
+        for (Index point = 0; point < size(); ++point) its_slopes(b, point) = slopes(k, point);
       }
-      scores.noalias() += block.leftCols(count) * slopes.middleRows(first, count);
+      const Index points = size() - static_cast<Index>(enters[order[first]]);
+      add_product(block.leftCols(count), its_slopes.topRightCorner(count, points), scores.rightCols(points));
     }
     return scores;
   }

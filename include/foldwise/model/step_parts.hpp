@@ -22,7 +22,7 @@ namespace detail {
 template <class S>
 [[nodiscard]] Predictors mapped(const S& step, const Predictors& given) {
   const Predictors x = conform(given, step.schema);
-  Eigen::MatrixXd values(x.rows(), step.output().columns());
+  Eigen::MatrixXd values = large_matrix(x.rows(), step.output().columns());
   step.map(x.matrix(), values);
   return x.with_values(std::move(values), step.output());
 }

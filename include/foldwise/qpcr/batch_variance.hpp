@@ -3,6 +3,8 @@
 #include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
+#include <foldwise/core/moments.hpp>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -21,37 +23,49 @@ struct BatchVariance {
 ///   (N - 1) log Q + sum log(1 + g n) + log sum w,   Q = within-batch squares + sum w (batch mean - weighted mean)^2.
 [[nodiscard]] inline BatchVariance batch_variance(VectorView values, const Groups& batch) {
   if (!batch.empty()) detail::require_length("batch_variance: batch", batch.size(), values.size());
-  if (!values.allFinite()) detail::refuse("batch_variance needs a value in every row");
+  if (!std::isfinite(values.sum())) detail::refuse("batch_variance needs a value in every row");
   if (values.size() < 2) throw Error("batch_variance needs at least 2 rows");
   std::vector<Rows> members = batch.members();
   std::erase(members, Rows{});
   const auto df = static_cast<double>(values.size() - 1);
-  if (members.size() < 2 || std::ssize(members) == values.size())
-    return {0, (values.array() - values.mean()).square().sum() / df};
-
-  Eigen::ArrayXd sizes(std::ssize(members));
-  Eigen::ArrayXd means(sizes.size());
-  double squares = 0;
-  for (Index k = 0; const Rows& rows : members) {
-    const Eigen::ArrayXd its = detail::take(values, rows);
-    sizes[k] = static_cast<double>(its.size());
-    squares += (its - (means[k++] = its.mean())).square().sum();
-  }
-  const auto weights = [&](double g) -> Eigen::ArrayXd { return sizes / (1 + g * sizes); };
-  const auto deviations = [&](const Eigen::ArrayXd& w) -> Eigen::ArrayXd {
-    return means - (w * means).sum() / w.sum();
+  const auto moments_of = [](const Eigen::VectorXd& its) {
+    return detail::Moments(its, Eigen::VectorXd::Constant(its.size(), 1 / static_cast<double>(its.size())));
   };
-  const auto q = [&](const Eigen::ArrayXd& w) { return squares + (w * deviations(w).square()).sum(); };
+  if (members.size() < 2 || std::ssize(members) == values.size())
+    return {0, std::pow(moments_of(values).scale, 2) * (df + 1) / df};
+
+  std::vector<std::pair<double, double>> batches;  // size and mean
+  double squares = 0;
+  for (const Rows& rows : members) {
+    const detail::Moments its = moments_of(detail::take(values, rows));
+    batches.emplace_back(static_cast<double>(rows.size()), its.mean);
+    squares += static_cast<double>(rows.size()) * its.scale * its.scale;
+  }
+  // Q, and whether the loss is falling.
+  const auto at_ratio = [&](double g) {
+    double total = 0;
+    double centre = 0;
+    for (const auto& [size, mean] : batches) {
+      total += size / (1 + g * size);
+      centre += size / (1 + g * size) * mean;
+    }
+    double q = squares;
+    double q_falls = 0;
+    double logs_rise = total;
+    for (const auto& [size, mean] : batches) {
+      const double w = size / (1 + g * size);
+      q += w * std::pow(mean - centre / total, 2);
+      q_falls += std::pow(w * (mean - centre / total), 2);
+      logs_rise -= w * w / total;
+    }
+    return std::pair{q, df * q_falls > q * logs_rise};
+  };
   // Bisection on the sign of the loss's slope, over log g.
   double low = -40;
   double high = 40;
-  for (int step = 0; step < 60; ++step) {
-    const Eigen::ArrayXd w = weights(std::exp((low + high) / 2));
-    const bool falling = df * (w * deviations(w)).square().sum() > q(w) * (w.sum() - w.square().sum() / w.sum());
-    (falling ? low : high) = (low + high) / 2;
-  }
+  for (int step = 0; step < 60; ++step) (at_ratio(std::exp((low + high) / 2)).second ? low : high) = (low + high) / 2;
   const double g = low == -40 ? 0 : std::exp(low);
-  return {g * q(weights(g)) / df, q(weights(g)) / df};
+  return {g * at_ratio(g).first / df, at_ratio(g).first / df};
 }
 
 }  // namespace foldwise

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/moments.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/core/types.hpp>
 #include <map>
@@ -42,14 +43,18 @@ struct GeNorm {
   if (count != std::ssize(genes) || std::set(genes.begin(), genes.end()).size() != genes.size())
     detail::refuse("geNorm needs one name for each column, and no name twice");
   if (count < 2 || count > 1000) detail::reject("geNorm: the number of genes", count, "be 2 to 1000");
-  if (!log2_values.allFinite())
+  if (!std::isfinite(log2_values.sum()))
     detail::refuse("geNorm needs a value for every gene in every sample; leave out the samples or the genes with gaps");
   if (log2_values.rows() < 2) throw Error("geNorm needs at least 2 samples");
-  const Eigen::MatrixXd centred = log2_values.rowwise() - log2_values.colwise().mean();
-  Eigen::MatrixXd variation(count, count);
+  const auto n = static_cast<double>(log2_values.rows());
+  const Eigen::VectorXd share = Eigen::VectorXd::Constant(log2_values.rows(), 1 / n);
+  Eigen::MatrixXd variation = Eigen::MatrixXd::Zero(count, count);
+  Eigen::VectorXd ratio(share.size());
   for (Index j = 0; j < count; ++j)
-    variation.col(j) = (centred.colwise() - centred.col(j)).colwise().norm().transpose() /
-                       std::sqrt(static_cast<double>(centred.rows() - 1));
+    for (Index k = 0; k < j; ++k) {
+      for (Index i = 0; i < ratio.size(); ++i) ratio[i] = log2_values(i, j) - log2_values(i, k);
+      variation(j, k) = variation(k, j) = detail::Moments(ratio, share).scale * std::sqrt(n / (n - 1));
+    }
 
   GeNorm result;
   Rows left = detail::sequence(count);

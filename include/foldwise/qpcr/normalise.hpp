@@ -53,7 +53,7 @@ struct NormaliseCq {
   RankBy rank_by = RankBy::genorm;
   std::map<std::string, double> efficiencies{};  ///< As factors a cycle; 2 if not given.
   NonDetects non_detects = NonDetects::past_highest;
-  double limit = 40;  ///< A Cq from here on is a non-detect.
+  double limit = usual_cq_limit;  ///< A Cq from here on is a non-detect.
 
   template <class Data>
   [[nodiscard]] CqStep fit(const Data& train) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <foldwise/core/cq_terms.hpp>
 #include <foldwise/qpcr/wells.hpp>
 #include <map>
 #include <numeric>
@@ -14,9 +15,9 @@
 namespace foldwise {
 
 struct ReplicateOptions {
-  double limit = 40;            ///< A Cq from here on is a non-detect, as some software writes 40 for one.
-  double largest_spread = 0.5;  ///< Replicates further apart, in cycles, are discordant.
-  double largest_conflict = 1;  ///< Two plates that differ by more for one sample and target are an error.
+  double limit = usual_cq_limit;  ///< A Cq from here on is a non-detect.
+  double largest_spread = 0.5;    ///< Replicates further apart, in cycles, are discordant.
+  double largest_conflict = 1;    ///< Two plates that differ by more for one sample and target are an error.
   /// Samples that are on every plate, to measure its drift. They get no row of their own.
   std::vector<std::string> calibrators{};
   std::vector<std::string> required{};  ///< Samples without a Cq for one of these targets are left out and listed.

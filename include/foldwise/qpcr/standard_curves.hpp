@@ -57,25 +57,33 @@ struct StandardCurves {
     detail::refuse("the exports have no standards with a Cq; give the efficiencies yourself, or leave them at 2");
   StandardCurves result;
   for (const auto& [target, plates] : by_target) {
-    Eigen::Matrix2d products = Eigen::Matrix2d::Zero();
+    double xx = 0;  // sums of products about each plate's means
+    double xy = 0;
+    double yy = 0;
     std::set<double> quantities;
     Index count = 0;
     for (const auto& [plate, its] : plates) {
-      Eigen::Matrix2Xd points(2, std::ssize(its));
-      for (Index k = 0; const Well* well : its) {
-        points.col(k++) << std::log10(well->quantity), well->cq;
+      double mean_x = 0;
+      double mean_y = 0;
+      for (const Well* well : its) {
+        mean_x += std::log10(well->quantity) / static_cast<double>(its.size());
+        mean_y += well->cq / static_cast<double>(its.size());
         quantities.insert(well->quantity);
       }
-      points.colwise() -= points.rowwise().mean().eval();
-      products += points.lazyProduct(points.transpose());
-      count += points.cols();
+      for (const Well* well : its) {
+        const double x = std::log10(well->quantity) - mean_x;
+        const double y = well->cq - mean_y;
+        xx += x * x;
+        xy += x * y;
+        yy += y * y;
+      }
+      count += std::ssize(its);
     }
-    if (quantities.size() < 3 || !(products(0, 1) < -1e-9))
+    if (quantities.size() < 3 || !(xy < -1e-9))
       detail::refuse("the standard curve of ", detail::quote(target),
                      " needs 3 quantities or more, on one plate, with the Cq falling as they rise; it has ",
                      quantities.size());
-    result.curves.push_back({target, count, products(0, 1) / products(0, 0),
-                             products(0, 1) * products(0, 1) / (products(0, 0) * products(1, 1))});
+    result.curves.push_back({target, count, xy / xx, xy * xy / (xx * yy)});
   }
   return result;
 }

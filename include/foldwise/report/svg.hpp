@@ -75,7 +75,7 @@ class SvgWriter {
       if constexpr (std::same_as<Part, double>) {
         svg_ += significant(std::round(10 * part) / 10, 7);
       } else {
-        append(svg_, part);
+        svg_ += concat(part);
       }
     };
     (one(parts), ...);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/resample/blocks.hpp>
@@ -31,6 +32,20 @@ template <class Data>
   return times;
 }
 
+/// Each position as many times as it says, in order.
+[[nodiscard]] inline Rows repeated(const Eigen::VectorXi& times) {
+  // The counts are random, so the usual ones are written without a branch, and what is too much is overwritten.
+  constexpr int usual = 4;
+  Rows result = filled<Index>(times.sum() + usual);
+  Index* next = result.data();
+  for (Index i = 0; i < times.size(); next += times[i++]) {
+    std::fill_n(next, usual, i);
+    if (times[i] > usual) std::fill_n(next, times[i], i);
+  }
+  result.resize(result.size() - usual);
+  return result;
+}
+
 }  // namespace detail
 
 /// Each repeat trains on a sample drawn with replacement, and tests on the rows that it missed. A sample that misses
@@ -50,13 +65,10 @@ struct Bootstrap {
       Random random = detail::random_for(data, seed, repeat);
       Eigen::VectorXi times = detail::draw_counts(blocks.count(), random);
       while (times.minCoeff() > 0) times = detail::draw_counts(blocks.count(), random);
-      Rows test;
-      Rows train;
-      for (Index i = 0; i < data.rows(); ++i) {
-        if (times[blocks.of_row[i]] == 0) test.push_back(i);
-        train.insert(train.end(), static_cast<std::size_t>(times[blocks.of_row[i]]), i);
-      }
-      result.push_back({std::move(test), std::move(train), repeat});
+      times = detail::take(times, blocks.of_row);
+      Rows test = detail::sequence(data.rows());
+      std::erase_if(test, [&](Index row) { return times[row] > 0; });
+      result.push_back({std::move(test), detail::repeated(times), repeat});
     }
     return result;
   }

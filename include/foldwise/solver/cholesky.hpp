@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/products.hpp>
@@ -16,7 +17,7 @@ class Cholesky {
   void reserve(Index capacity) {
     if (capacity <= lower_.rows()) return;
     Eigen::MatrixXd larger(capacity, capacity);
-    larger.topLeftCorner(size_, size_) = lower_.topLeftCorner(size_, size_);
+    for (Index j = 0; j < size_; ++j) std::copy_n(&lower_(j, j), size_ - j, &larger(j, j));
     lower_.swap(larger);
     inverse_diagonal_.conservativeResize(capacity);
     work_.resize(capacity);
@@ -32,14 +33,15 @@ class Cholesky {
       // Earlier panels are taken off a whole panel by one product, and the panel's own columns one at a time.
       const Index first = j - j % factor_panel;
       if (j == first) start_panel(a, first);
-      auto column = lower_.col(j).segment(j, size_ - j);
-      work_.head(j - first) = lower_.row(j).segment(first, j - first).transpose();
-      column.noalias() -= lower_.block(j, first, size_ - j, j - first) * work_.head(j - first);
+      double* const column = &lower_(j, j);
+      for (Index k = first; k < j; ++k) work_[k] = -lower_(j, k);
+      add_times<1>(lower_.block(j, first, size_ - j, j - first), {&work_[first]}, {column});
       const bool skip = skipped != nullptr && !(column[0] > floor[j]);
       if (skip) skipped->push_back(j);
       column[0] = std::max(floor[j], column[0]);
       inverse_diagonal_[j] = skip ? 0 : 1 / std::sqrt(column[0]);
-      column *= inverse_diagonal_[j];
+      const double inverse = inverse_diagonal_[j];
+      for (Index i = 0; i < size_ - j; ++i) column[i] *= inverse;
     }
   }
 
@@ -51,7 +53,7 @@ class Cholesky {
     row = cross;
     solve_lower(row);
     const double pivot = std::max(floor, diagonal - row.squaredNorm());
-    lower_.row(size_).head(size_) = row.transpose();
+    for (Index j = 0; j < size_; ++j) lower_(size_, j) = row[j];
     lower_(size_, size_) = std::sqrt(pivot);
     inverse_diagonal_[size_] = 1 / lower_(size_, size_);
     ++size_;
@@ -61,7 +63,7 @@ class Cholesky {
   /// Deletes row and column k of A. Givens rotations fold the lost column into the block below it.
   void remove(Index k) {
     --size_;
-    work_.segment(k, size_ - k) = lower_.col(k).segment(k + 1, size_ - k);
+    std::copy_n(&lower_(k, k) + 1, size_ - k, &work_[k]);
     double* const lost = work_.data();
     for (Index j = 0; j < k; ++j) std::copy_n(&lower_(k, j) + 1, size_ - k, &lower_(k, j));
     for (Index j = k; j < size_; ++j) {
@@ -87,13 +89,13 @@ class Cholesky {
   void solve_lower(VectorRef v) const {
     for (Index first = 0; first < size_; first += panel) {
       const Index end = std::min(size_, first + panel);
+      std::array<double, panel> negated;
       for (Index j = first; j < end; ++j) {
         double sum = v[j];
         for (Index i = first; i < j; ++i) sum -= lower_(j, i) * v[i];
-        v[j] = sum * inverse_diagonal_[j];
+        at(negated, j - first) = -(v[j] = sum * inverse_diagonal_[j]);
       }
-      if (end == size_) return;
-      v.tail(size_ - end).noalias() -= lower_.block(end, first, size_ - end, panel) * v.segment(first, panel);
+      if (end < size_) add_times<1>(lower_.block(end, first, size_ - end, panel), {negated.data()}, {&v[end]});
     }
   }
 
@@ -101,11 +103,10 @@ class Cholesky {
   void solve_upper(VectorRef v) const {
     for (Index first = (size_ - 1) / panel * panel; first >= 0; first -= panel) {
       const Index end = std::min(size_, first + panel);
-      if (end < size_)
-        v.segment(first, panel).noalias() -=
-            lower_.block(end, first, size_ - end, panel).transpose() * v.tail(size_ - end);
+      std::array<double, panel> below;
+      if (end < size_) find_dots(lower_.block(end, first, size_ - end, panel), &v[end], below.data());
       for (Index j = end - 1; j >= first; --j) {
-        double sum = v[j];
+        double sum = end < size_ ? v[j] - at(below, j - first) : v[j];
         for (Index i = end - 1; i > j; --i) sum -= lower_(i, j) * v[i];
         v[j] = sum * inverse_diagonal_[j];
       }
@@ -113,30 +114,35 @@ class Cholesky {
   }
 
   [[nodiscard]] Eigen::MatrixXd inverse() const {
-    Eigen::MatrixXd result = Eigen::MatrixXd::Identity(size_, size_);
-    for (Index j = 0; j < size_; ++j) solve(result.col(j));
+    Eigen::MatrixXd result = Eigen::MatrixXd::Zero(size_, size_);
+    for (Index j = 0; j < size_; ++j) {
+      result(j, j) = 1;
+      solve(result.col(j));
+    }
     return result;
   }
 
   /// L, with zeros above the diagonal.
   [[nodiscard]] Eigen::MatrixXd matrix() const {
-    return lower_.topLeftCorner(size_, size_).triangularView<Eigen::Lower>();
+    Eigen::MatrixXd result = Eigen::MatrixXd::Zero(size_, size_);
+    for (Index j = 0; j < size_; ++j) std::copy_n(&lower_(j, j), size_ - j, &result(j, j));
+    return result;
   }
 
  private:
-  static constexpr Index panel = 16;
-  static constexpr Index factor_panel = 48;
+  static constexpr Index panel = 15;
+  static constexpr Index factor_panel = 40;
 
   void start_panel(MatrixView a, Index first) {
     const Index width = std::min(factor_panel, size_ - first);
-    auto columns = lower_.block(first, first, size_ - first, width);
-    for (Index k = 0; k < width; ++k) {
-      columns.col(k).head(k).setZero();
-      columns.col(k).tail(columns.rows() - k) = a.col(first + k).tail(columns.rows() - k);
-    }
-    if (first > 0)
-      add_product(lower_.block(first, 0, size_ - first, first), -lower_.block(first, 0, width, first).transpose(),
-                  columns);
+    for (Index j = first; j < first + width; ++j)
+      std::copy_n(a.col(j).data() + first, size_ - first, &lower_(first, j));
+    if (first == 0) return;
+    // The unused triangle takes the last panel's rows as columns, so that they can be read in order.
+    for (Index i = first; i < size_; ++i)
+      for (Index j = first - factor_panel; j < first; ++j) lower_(j, i) = lower_(i, j);
+    add_cross_product(lower_.block(0, first, first, size_ - first), lower_.block(0, first, first, width), -1, true,
+                      lower_.block(first, first, size_ - first, width));
   }
 
   Eigen::MatrixXd lower_;

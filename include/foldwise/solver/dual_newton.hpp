@@ -4,6 +4,7 @@
 #include <cmath>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/cholesky.hpp>
+#include <foldwise/solver/large_products.hpp>
 #include <foldwise/solver/products.hpp>
 #include <iterator>
 
@@ -22,39 +23,64 @@ class DualNewton {
   void minimise(MatrixView root, VectorView anchor, VectorView downhill, VectorView l1, VectorView l2,
                 Eigen::VectorXd& x) {
     adopt_columns(root);
+    const Index size = x.size();
     // A column with little or no ridge penalty is tied loosely to where it starts.
-    const Eigen::ArrayXd ridge = l2.array().max(least_ridge_.array()).max(1e-8 * typical_ridge(l2, x));
-    Eigen::ArrayXd pull = downhill.array() + (ridge - l2.array()) * x.array();
-    const auto solution = [&](const auto& at) { return (at - at.min(l1.array()).max(-l1.array())) / ridge; };
+    const double loose = 1e-8 * typical_ridge(l2, x);
+    Eigen::VectorXd inverse_ridge(size);
+    Eigen::VectorXd pull(size);
+    for (Index j = 0; j < size; ++j) {
+      const double ridge = std::max({l2[j], least_ridge_[j], loose});
+      inverse_ridge[j] = 1 / ridge;
+      pull[j] = downhill[j] + (ridge - l2[j]) * x[j];
+    }
     Eigen::VectorXd u = Eigen::VectorXd::Zero(root.rows());
+    Eigen::VectorXd change = Eigen::VectorXd::Zero(size);
+    const auto move = [&](double length) {
+      for (Index j = 0; j < size; ++j) {
+        const double at = pull[j] - length * change[j];
+        x[j] = (at - std::max(std::min(at, l1[j]), -l1[j])) * inverse_ridge[j];
+      }
+    };
     Eigen::VectorXd step(root.rows());
-    Eigen::VectorXd change(x.size());
-    x = solution(pull);
+    Eigen::VectorXd wanted(size);
+    move(0);
     for (int iteration = 0; iteration < 50; ++iteration) {
-      times(root, x - anchor, step);
+      const Eigen::VectorXd start = x;
+      x -= anchor;
+      times(root, x, step);
       step -= u;
       const Eigen::VectorXd descent = step;
-      update_factor(root, (x.array() != 0 || l1.array() == 0).cast<double>() / ridge);
+      for (Index j = 0; j < size; ++j) wanted[j] = start[j] != 0 || l1[j] == 0 ? inverse_ridge[j] : 0;
+      update_factor(root, wanted);
       factor_.solve(step);
       transpose_times(root, step, change);
       // The slope along the step rises with its length. Halve the length until the slope there is about 0 or less.
-      const Eigen::ArrayXd start = x;
       const double first_slope = -descent.dot(step);
       double length = 1;
       for (int halvings = 0;; ++halvings, length /= 2) {
-        x = solution(pull - length * change.array());
-        if (length == 1 && (x.array().sign() == start.sign() || l1.array() == 0).all()) return;
-        const double slope = first_slope + length * step.squaredNorm() - (change.array() * (x.array() - start)).sum();
+        move(length);
+        if (length == 1 && same_signs(x, start, l1)) return;
+        double slope = first_slope + length * step.squaredNorm();
+        for (Index j = 0; j < size; ++j) slope -= change[j] * (x[j] - start[j]);
         if (slope <= -0.1 * first_slope || halvings == 40) break;
       }
       u += length * step;
-      pull -= length * change.array();
+      pull -= length * change;
     }
   }
 
  private:
   static double typical_ridge(VectorView l2, const Eigen::VectorXd& x) {
-    return l2.dot(x.cwiseAbs2()) / x.squaredNorm();
+    double sum = 0;
+    for (Index j = 0; j < x.size(); ++j) sum += l2[j] * x[j] * x[j];
+    return sum / x.squaredNorm();
+  }
+
+  /// Where there is no lasso penalty, a sign does not matter.
+  static bool same_signs(const Eigen::VectorXd& x, const Eigen::VectorXd& start, VectorView l1) {
+    for (Index j = 0; j < x.size(); ++j)
+      if (l1[j] != 0 && ((x[j] > 0) != (start[j] > 0) || (x[j] < 0) != (start[j] < 0))) return false;
+    return true;
   }
 
   void adopt_columns(MatrixView root) {
@@ -67,7 +93,7 @@ class DualNewton {
   }
 
   /// Brings K to the `wanted` multiple of each f f'. A new lambda scales them all alike; few others change.
-  void update_factor(MatrixView root, const Eigen::ArrayXd& wanted) {
+  void update_factor(MatrixView root, const Eigen::VectorXd& wanted) {
     double scale = 0;
     for (Index j = 0; j < wanted.size(); ++j)
       if (in_kernel_[j] > 0) scale = std::max(scale, wanted[j] / in_kernel_[j]);
@@ -81,18 +107,19 @@ class DualNewton {
       for (Index j = 0; j < wanted.size(); ++j)
         if (sign * (wanted[j] - in_kernel_[j]) > 1e-9 * wanted[j]) changed.push_back(j);
       if (changed.empty()) continue;
-      Eigen::MatrixXd scaled(std::ssize(changed), root.rows());
-      for (Index k = 0; k < scaled.rows(); ++k) {
+      Eigen::MatrixXd scaled(root.rows(), std::ssize(changed));
+      for (Index k = 0; k < scaled.cols(); ++k) {
         const Index j = at(changed, k);
-        scaled.row(k) = std::sqrt(std::abs(wanted[j] - in_kernel_[j])) * root.col(j).transpose();
+        const double factor = std::sqrt(std::abs(wanted[j] - in_kernel_[j]));
+        for (Index i = 0; i < root.rows(); ++i) scaled(i, k) = factor * root(i, j);
         in_kernel_[j] = wanted[j];
       }
-      add_gram(scaled, kernel_, sign);
+      add_outer_products(scaled, kernel_, sign);
       factored_ = false;
     }
     if (std::exchange(factored_, true)) return;
     system_ = kernel_;
-    system_.diagonal().array() += 1;
+    for (Index i = 0; i < system_.rows(); ++i) ++system_(i, i);
     factor_.factor(system_, Eigen::VectorXd::Constant(root.rows(), 0.5));
   }
 

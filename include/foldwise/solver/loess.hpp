@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/solver/cholesky.hpp>
 
@@ -13,28 +14,31 @@ namespace foldwise {
                                            const Eigen::VectorXd& weight = {}) {
   if (!(span > 0 && span <= 1)) detail::reject("loess: span", span, "lie in (0, 1]");
   detail::require_length("loess: y", y.size(), x.size());
-  if (x.size() == 0 || !x.allFinite() || !y.allFinite() || !points.allFinite())
+  if (x.size() == 0 || !std::isfinite(x.sum() + y.sum() + points.sum()))
     detail::refuse("loess needs at least one row, and finite values throughout");
-  const Eigen::ArrayXd prior = detail::checked_weights(weight, x.size());
+  const Eigen::VectorXd prior = detail::checked_weights(weight, x.size());
   const Index nearest = std::max<Index>(1, static_cast<Index>(span * static_cast<double>(x.size()) + 1e-5));
   Eigen::VectorXd result(points.size());
   Eigen::MatrixXd design(x.size(), 3);
+  Eigen::VectorXd distance(x.size());
+  Eigen::VectorXd response(x.size());
   for (Index k = 0; k < points.size(); ++k) {
-    const Eigen::ArrayXd offset = x.array() - points[k];
-    Eigen::ArrayXd distance = offset.abs();
+    for (Index i = 0; i < x.size(); ++i) distance[i] = std::abs(x[i] - points[k]);
     std::nth_element(distance.data(), distance.data() + nearest - 1, distance.data() + distance.size());
-    // If all the nearest lie equally far, they count alike.
     const double reach = distance[nearest - 1];
-    const Eigen::ArrayXd u = offset / std::max(reach, 1e-300);
-    const Eigen::ArrayXd closeness = reach > distance.minCoeff() ? (1 - u.abs().min(1.0).cube()).cube().eval()
-                                                                 : (offset.abs() <= reach).cast<double>().eval();
-    const Eigen::ArrayXd root = (prior * closeness).sqrt();
-    const Eigen::ArrayXd inside = u.max(-1.0).min(1.0);
-    design << root, root * inside, root * inside.square();
+    const bool equally_far = reach == distance.minCoeff();  // then all the nearest count alike
+    for (Index i = 0; i < x.size(); ++i) {
+      const double u = std::clamp((x[i] - points[k]) / std::max(reach, 1e-300), -1.0, 1.0);
+      const double near = equally_far ? (std::abs(x[i] - points[k]) <= reach ? 1 : 0) : 1 - std::abs(u * u * u);
+      const double root = design(i, 0) = std::sqrt(prior[i] * near * near * near);
+      design(i, 1) = root * u;
+      design(i, 2) = root * u * u;
+      response[i] = root * y[i];
+    }
     Eigen::MatrixXd gram(3, 3);
     Eigen::VectorXd fit(3);
     detail::cross_product(design, design, gram);
-    detail::transpose_times(design, (root * y.array()).matrix(), fit);
+    detail::transpose_times(design, response, fit);
     detail::Cholesky factor;
     Rows dependent;
     factor.factor(gram, 1e-11 * gram.diagonal(), &dependent);

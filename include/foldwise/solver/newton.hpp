@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/cholesky.hpp>
@@ -44,7 +45,7 @@ class Newton {
       ++result_.iterations;
       const double previous = size;
       // Near the solution the last Hessian gains as many digits as are needed. The final one is always exact.
-      size = find_step();
+      if (previous < 0.03) size = find_step();
       if (size > tolerance && size < 1e-4 && size < 0.01 * previous) continue;
       refresh(nullptr);
       size = find_step();
@@ -101,15 +102,11 @@ class Newton {
   void refresh(Rows* aliased) {
     loss_.linearize();
     loss_.hessian(z_, hessian_);
-    if (aliased != nullptr) {
-      floor_.array() = 1e-11 * hessian_.diagonal().array() + 1e-20 * total_weight_;
-    } else {
-      floor_.array() = 1e-15 * hessian_.diagonal().array() + 1e-100;
-      for (const Index j : result_.aliased) {
-        hessian_.row(j).setZero();
-        hessian_.col(j).setZero();
-        floor_[j] = 1;
-      }
+    for (Index j = 0; j < floor_.size(); ++j)
+      floor_[j] = aliased != nullptr ? 1e-11 * hessian_(j, j) + 1e-20 * total_weight_ : 1e-15 * hessian_(j, j) + 1e-100;
+    for (const Index j : result_.aliased) {
+      for (Index k = 0; k < floor_.size(); ++k) hessian_(j, k) = hessian_(k, j) = 0;
+      floor_[j] = 1;
     }
     result_.hessian.factor(hessian_, floor_, aliased);
   }
@@ -119,7 +116,12 @@ class Newton {
     for (const Index j : result_.aliased) gradient_[j] = 0;
     step_ = gradient_;
     result_.hessian.solve(step_);
-    return step_.size() == 0 ? 0 : (step_.array().abs() / result_.beta.array().abs().max(1.0)).maxCoeff();
+    double size = 0;
+    for (Index j = 0; j < step_.size(); ++j) {
+      const double its = std::abs(step_[j]) / std::max(1.0, std::abs(result_.beta[j]));
+      size = std::isnan(its) ? infinity : std::max(size, its);
+    }
+    return size;
   }
 
   bool advance() {

@@ -68,23 +68,26 @@ class PathSolver {
   template <ConcavePenalty P>
   double relax(const P& penalty, double lambda, double tolerance) {
     const double scale = lambda * total_weight_;
-    const auto slope_at = [&](Index k) {
-      return total_weight_ * penalty.slope(std::abs(beta()[k]), lambda * weights_[at(columns_, k)]);
+    const auto slopes = [&](const Eigen::VectorXd& at_beta) {
+      Eigen::VectorXd result(at_beta.size());
+      for (Index k = 0; k < result.size(); ++k)
+        result[k] = total_weight_ * penalty.slope(std::abs(at_beta[k]), lambda * weights_[at(columns_, k)]);
+      return result;
     };
     for (int round = 0;; ++round) {
-      l1_ = Eigen::VectorXd::NullaryExpr(newton_.size(), slope_at);
+      l1_ = slopes(beta());
       const double miss = kkt_miss(beta(), newton_.downhill(), l1_, l2_) / scale;
       if (miss <= tolerance || round == most_rounds) return miss;
       if (!lasso_solution_) lasso_solution_ = beta();
-      const double aim = std::max(0.5 * tolerance, 1e-3 * miss) * scale;
-      do {
-        for (Index k = l1_.size(); k < newton_.size(); ++k) {
-          l1_.conservativeResize(k + 1);
-          l1_[k] = slope_at(k);
-        }
-        l2_.setZero(l1_.size());
+      const double aim = std::max(0.5 * tolerance, 3e-3 * miss) * scale;
+      // Only true rounds are sure to go downhill, so in the end they go alone.
+      if (round < 50) newton_.reweigh_on_model(slopes, l1_, l2_, 0.3 * aim);
+      for (;;) {
         if (newton_.solve(l1_, l2_, aim, std::nullopt) > aim) round = most_rounds - 1;
-      } while (screen_ && admit_violators(scale));
+        if (!screen_ || !admit_violators(scale)) break;
+        l1_.conservativeResizeLike(slopes(beta()));
+        l2_.setZero(l1_.size());
+      }
     }
   }
 
@@ -98,7 +101,7 @@ class PathSolver {
         weights_(std::move(weights)),
         alpha_(alpha),
         inverse_weight_(Eigen::VectorXd::Zero(weights_.size())),
-        newton_(loss, rows, weights_.size(), total_weight) {}
+        newton_(loss, rows, weights_.size(), total_weight, alpha == 0) {}
 
   void fit_unpenalized_columns() {
     const Eigen::VectorXd weights = take(weights_, columns_);
@@ -118,32 +121,35 @@ class PathSolver {
   double solve_next(double lambda, double tolerance) {
     const double scale = lambda * total_weight_;
     if (screen_) anticipate(lambda);
-    std::optional<double> position = std::log(lambda);
+    // Grids are mostly geometric, and a wrong guess of the next penalty costs only time.
+    std::optional<PathStep> step = PathStep{lambda, lambda > 0.5 * lambda_ ? lambda * lambda / lambda_ : lambda};
     double miss = 0;
     do {
       l2_ = scale * take(weights_, columns_);
       l1_ = alpha_ * l2_;
       l2_ *= 1 - alpha_;
-      miss = newton_.solve(l1_, l2_, tolerance * scale, std::exchange(position, std::nullopt));
+      miss = newton_.solve(l1_, l2_, tolerance * scale, std::exchange(step, std::nullopt));
     } while (screen_ && admit_violators(alpha_ * scale));
-    // Points much closer together than the next step would make its prediction wild.
-    if (lambda < 0.999 * lambda_) newton_.record(std::log(lambda));
+    newton_.record(lambda);
     last_step_ = std::log(lambda_ / lambda);
     lambda_ = std::min(lambda_, lambda);
     return miss / scale;
   }
 
+  /// With many rows each admission costs a pass over the working set, so columns come early, and runners-up with them.
+  [[nodiscard]] bool is_tall() const { return source_->rows() > 4 * weights_.size(); }
+
   /// Trims the working set, and adds the columns whose gradient is heading for the next bound.
   void anticipate(double lambda) {
     const double bound = alpha_ * lambda * total_weight_;
-    evict(0.8 * bound);
+    evict((is_tall() ? 0.6 : 0.8) * bound);
     if (last_step_ > 1e-3) {
       const double ahead = std::min(2.0, std::log(lambda_ / lambda) / last_step_);
       earlier_downhill_ = downhill_ + ahead * (downhill_ - earlier_downhill_);
     } else {
       earlier_downhill_ = downhill_;
     }
-    admit_steeper(earlier_downhill_, 0, 0.98 * bound);
+    admit_steeper(earlier_downhill_, 0, (is_tall() ? 0.88 : 0.98) * bound);
     earlier_downhill_ = downhill_;
   }
 
@@ -161,8 +167,7 @@ class PathSolver {
     steepness_ = (downhill.array().abs() + error) * inverse_weight_.array();
     if (!(steepness_.maxCoeff() > bound)) return false;
     Rows steep;
-    // With many rows each admission costs a pass over the working set, so runners-up come along.
-    const double entry = source_->rows() > 4 * weights_.size() ? 0.85 * bound : bound;
+    const double entry = is_tall() ? 0.75 * bound : bound;
     for (Index j = 0; j < steepness_.size(); ++j)
       if (steepness_[j] > entry) steep.push_back(j);
     const Index most = std::max<Index>(32, newton_.size());

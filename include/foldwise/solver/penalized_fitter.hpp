@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/split.hpp>
 #include <foldwise/solver/penalty.hpp>
 #include <foldwise/solver/penalty_grid.hpp>
 #include <map>
@@ -47,6 +48,18 @@ struct Penalized {
   [[nodiscard]] auto fit_path(const Data& train) const {
     Problem problem = prepare(train);
     return problem.solve(train, penalty, grid_of(problem));
+  }
+
+  /// For `Tuned`, where the folds of a problem have work in common.
+  [[nodiscard]] auto path_fitter(const Data& whole, const std::vector<Split>& splits) const
+    requires requires { typename Problem::SharedByFolds; }
+  {
+    return [*this, shared = Problem::SharedByFolds::of(whole, splits, name())](const Data& part, const Rows& held_out,
+                                                                               VectorView grid) {
+      Problem problem = prepare(part);
+      problem.share(*shared, held_out);
+      return problem.solve(part, penalty, grid);
+    };
   }
 
   bool operator==(const Penalized&) const = default;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/cholesky.hpp>
+#include <foldwise/solver/large_products.hpp>
 #include <foldwise/solver/loss.hpp>
 #include <foldwise/solver/path_solver.hpp>
 #include <foldwise/solver/penalty.hpp>
@@ -60,7 +61,7 @@ template <Loss L, Penalty P, class Visit>
 /// Calls `use(first, z)` on the standardized `columns`, a block at a time, so that no copy of the whole is made.
 template <class Use>
 void for_each_block(Standardizer& source, const Rows& columns, const Use& use) {
-  constexpr Index block = 256;
+  constexpr Index block = gram_block_rows;
   for (Index first = 0; first < std::ssize(columns); first += block) {
     const Index end = std::min(first + block, std::ssize(columns));
     Eigen::MatrixXd z = source.load(Rows(columns.begin() + first, columns.begin() + end));
@@ -82,8 +83,9 @@ template <Loss L, class Visit>
   const Eigen::VectorXd inverse_weight = (weight.array() > 0).select(weight.cwiseInverse(), 0.0);
 
   Eigen::MatrixXd kernel = Eigen::MatrixXd::Zero(n, n);
-  for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixXd& z) {
-    add_gram(inverse_weight.segment(first, z.cols()).cwiseSqrt().asDiagonal() * z.transpose(), kernel);
+  for_each_block(source, result.columns, [&](Index first, Eigen::MatrixXd& z) {
+    for (Index j = 0; j < z.cols(); ++j) z.col(j) *= std::sqrt(inverse_weight[first + j]);
+    add_outer_products(z, kernel);
   });
   // Centring and repeated rows make the kernel singular. The factor drops those directions.
   Cholesky factor;

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <foldwise/core/fit_status.hpp>
+#include <foldwise/core/types.hpp>
 #include <string_view>
 
 namespace foldwise {
@@ -64,6 +66,16 @@ concept ConcavePenalty = Penalty<P> && requires(const P& penalty) { penalty.slop
 
 /// Every solution meets its optimality conditions to this share of lambda, or is reported as not converged.
 inline constexpr double kkt_bound = 1e-6;
+
+namespace detail {
+
+/// By how much a coefficient misses its condition, where the smooth part of the objective falls by `pull` as it rises.
+[[nodiscard]] inline double kkt_miss(double beta, double pull, double l1) {
+  const double miss = beta == 0 ? std::abs(pull) - l1 : std::abs(pull - std::copysign(l1, beta));
+  return std::isnan(miss) ? infinity : miss;
+}
+
+}  // namespace detail
 
 [[nodiscard]] constexpr FitStatus status_for_kkt(double residual) {
   return residual <= kkt_bound ? FitStatus::converged : FitStatus::not_converged;

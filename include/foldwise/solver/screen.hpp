@@ -19,7 +19,7 @@ namespace foldwise::detail {
 class Screen {
  public:
   explicit Screen(Standardizer& source)
-      : z_(source.rows(), source.columns()),
+      : z_(large_matrix<Eigen::MatrixXf>(source.rows(), source.columns())),
         residuals_(source.rows(), remembered),
         gradients_(source.columns(), remembered),
         // The casts add two roundings, and 1.01 covers the denominator and the arithmetic in doubles.
@@ -28,7 +28,7 @@ class Screen {
     for (Index j = 0; j < source.columns(); ++j) {
       source.load(j, column);
       largest_norm_ = std::max(largest_norm_, column.norm());
-      z_.col(j) = column.cast<float>();
+      for (Index i = 0; i < column.size(); ++i) z_(i, j) = static_cast<float>(column[i]);
     }
   }
 
@@ -42,10 +42,15 @@ class Screen {
     downhill.resize(z_.cols());
     if (swept_ > 0) {
       const double error = norm * extrapolate(norm, downhill);
-      const auto in_doubt = (downhill.array().abs() + error) * inverse_weight.array() > bound;
-      if (in_doubt.count() <= z_.cols() / 16) {
-        for (Index j = 0; j < z_.cols(); ++j)
-          if (in_doubt[j]) multiply(j, 1, norm, downhill);
+      doubtful_.clear();
+      Index asked = 0;
+      for (Index j = 0; j < z_.cols(); ++j) asked += inverse_weight[j] > 0 ? 1 : 0;
+      // A new sweep pays by narrowing later bounds, unless most of it would go to columns that are not asked about.
+      const Index most = 2 * asked < z_.cols() ? asked : z_.cols() / 16;
+      for (Index j = 0; j < z_.cols() && std::ssize(doubtful_) <= most; ++j)
+        if ((std::abs(downhill[j]) + error) * inverse_weight[j] > bound) doubtful_.push_back(j);
+      if (std::ssize(doubtful_) <= most) {
+        for (const Index j : doubtful_) multiply(j, 1, norm, downhill);
         return gamma_ * largest_norm_ * norm;
       }
     }
@@ -61,7 +66,7 @@ class Screen {
   static constexpr Index block = 1024;  ///< Rows summed in floats, which caps the roundings.
 
   void multiply(Index first_column, Index count, double scale, VectorRef out) {
-    out.segment(first_column, count).setZero();
+    std::fill_n(&out[first_column], count, 0);
     for (Index first = 0; first < z_.rows(); first += block) {
       const Index rows = std::min(block, z_.rows() - first);
       const auto part = unit_in_floats_.segment(first, rows);
@@ -70,7 +75,7 @@ class Screen {
         continue;
       }
       product_.noalias() = z_.block(first, first_column, rows, count).transpose() * part;
-      out.segment(first_column, count) += scale * product_.cast<double>();
+      for (Index j = 0; j < count; ++j) out[first_column + j] += scale * static_cast<double>(product_[j]);
     }
   }
 
@@ -96,6 +101,7 @@ class Screen {
   Eigen::MatrixXd residuals_, gradients_;
   Eigen::VectorXd unit_, fitted_;
   Eigen::VectorXf unit_in_floats_, product_;
+  Rows doubtful_;
   double gamma_, largest_norm_ = 0;
   Index swept_ = 0;
 };

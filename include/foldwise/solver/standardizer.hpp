@@ -48,7 +48,7 @@ class Standardizer {
   }
 
   [[nodiscard]] Eigen::MatrixXd load(const Rows& columns) {
-    Eigen::MatrixXd z(rows(), std::ssize(columns));
+    Eigen::MatrixXd z = large_matrix(rows(), std::ssize(columns));
     for (Index k = 0; k < z.cols(); ++k) load(at(columns, k), z.col(k));
     return z;
   }
@@ -63,9 +63,15 @@ class Standardizer {
 /// constant ones do not count.
 inline void require_fewer_than_rows(Standardizer& source, const Rows& columns) {
   if (std::ssize(columns) < source.rows()) return;
-  if (std::ssize(columns) < source.rows() + 1000 && source.load(columns).size() > 0 &&
-      (take(source.inverse_scale(), columns).array() > 0).count() < source.rows())
-    return;
+  if (std::ssize(columns) < source.rows() + 1000) {
+    Eigen::VectorXd z(source.rows());
+    Index varying = 0;
+    for (const Index j : columns) {
+      source.load(j, z);
+      varying += source.inverse_scale()[j] > 0 ? 1 : 0;
+    }
+    if (varying < source.rows()) return;
+  }
   throw Error(concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
                      counted(source.rows(), "row")));
 }

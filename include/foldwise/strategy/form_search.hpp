@@ -99,17 +99,25 @@ class FormSearch {
     for (Index i = 0; i < values.size() && seen.size() < 4; ++i) seen.insert(values[i]);
     const std::optional<Curve> curve = seen.size() < 4 ? std::nullopt : curve_for(0, values);
     if (!curve) return {};
-    const Eigen::ArrayXd u = (values.array() + curve->shift) / curve->scale;
-    const Eigen::ArrayXd log_u = u.log();
-    Eigen::MatrixXd result(values.size(), 2 * std::ssize(fp_powers));
-    for (Index k = 0; const double p : fp_powers) {
-      result.col(k) = p == 0 ? log_u : (p * log_u).exp().eval();
-      result.col(k + std::ssize(fp_powers)) = result.col(k).array() * log_u;
-      ++k;
+    const Index n = values.size();
+    Eigen::MatrixXd result(n, 2 * std::ssize(fp_powers));
+    for (Index i = 0; i < n; ++i) {
+      const double u = (values[i] + curve->shift) / curve->scale;
+      const double log_u = std::log(u);
+      const std::array<double, fp_powers.size()> powers{1 / (u * u), 1 / u, 1 / std::sqrt(u), log_u, std::sqrt(u),
+                                                        u,           u * u, u * u * u};
+      for (Index k = 0; const double power : powers) {
+        result(i, k) = power;
+        result(i, std::ssize(powers) + k++) = power * log_u;
+      }
     }
-    result.rowwise() -= result.colwise().mean().eval();
-    for (auto column : result.colwise()) column *= std::sqrt(static_cast<double>(values.size())) / column.norm();
-    return result.allFinite() ? result : Eigen::MatrixXd();
+    const Eigen::VectorXd share = Eigen::VectorXd::Constant(n, 1 / static_cast<double>(n));
+    for (Index k = 0; k < result.cols(); ++k) {
+      const Moments moments(result.col(k), share);
+      if (!(moments.scale > 0 && moments.scale < infinity)) return {};
+      for (Index i = 0; i < n; ++i) result(i, k) = (result(i, k) - moments.mean) / moments.scale;
+    }
+    return result;
   }
 
   [[nodiscard]] Index width(Index term, Form form) const {

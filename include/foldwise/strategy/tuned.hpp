@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
@@ -53,7 +54,7 @@ template <class Measure, class P, class Data>
     require_scores(scores.rows(), x.rows());
     if (scores.cols() != size)
       refuse("a path's predict() gave ", counted(scores.cols(), "column"), " for a grid of ", size);
-    if (!scores.allFinite()) throw Error("a held-out score is not finite");
+    if (!std::isfinite(scores.sum())) throw Error("a held-out score is not finite");
     if constexpr (Measure::needs == Needs::score) {
       for (Index k = 0; k < size; ++k) figures.push_back(metric(outcome, Eigen::VectorXd(scores.col(k))));
     } else {
@@ -83,8 +84,9 @@ struct Tuned {
     if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
       if (!(tolerance >= 0 && tolerance <= 1))
         detail::reject("Tuned: tolerance", tolerance, "lie in [0, 1], such as 0.1 for 10%");
-      const auto fitter = path_fitter(train);
-      TuningCurve curve = tune(train, fitter, detail::for_parts_of(train.outcome(), measure<Data>(strategy)));
+      const std::vector<Split> splits = detail::inner_splits(train, resampler, "Tuned");
+      const auto fitter = path_fitter(train, splits);
+      TuningCurve curve = tune(train, splits, fitter, detail::for_parts_of(train.outcome(), measure<Data>(strategy)));
       auto model = fitter(train, Rows{}, Eigen::VectorXd(curve.grid.segment(curve.chosen, 1))).at(0);
       return TunedModel<decltype(model)>(std::move(model), std::move(curve));
     }
@@ -94,9 +96,9 @@ struct Tuned {
   /// fitter(part, held_out, grid) is the path of `part`, which is `whole` less the rows held out. A strategy may offer
   /// its own, to share work between folds.
   template <class Data>
-  [[nodiscard]] auto path_fitter(const Data& whole) const {
-    if constexpr (requires { strategy.path_fitter(whole); }) {
-      return strategy.path_fitter(whole);
+  [[nodiscard]] auto path_fitter(const Data& whole, [[maybe_unused]] const std::vector<Split>& splits) const {
+    if constexpr (requires { strategy.path_fitter(whole, splits); }) {
+      return strategy.path_fitter(whole, splits);
     } else {
       return [this](const Data& part, const Rows& /*held_out*/, const Eigen::VectorXd& grid) {
         return strategy.fit_path(part, grid);
@@ -121,12 +123,17 @@ struct Tuned {
   }
 
   template <class Data, class Fitter, class Resolved>
-  [[nodiscard]] TuningCurve tune(const Data& data, const Fitter& fitter, const Resolved& resolved) const {
-    TuningCurve curve{.metric = name_of(resolved, "figure"), .grid = strategy.grid(data)};
+  [[nodiscard]] TuningCurve tune(const Data& data, const std::vector<Split>& splits, const Fitter& fitter,
+                                 const Resolved& resolved) const {
+    TuningCurve curve{.metric = name_of(resolved, "figure")};
+    if constexpr (requires { fitter.grid(); }) {
+      curve.grid = fitter.grid();
+    } else {
+      curve.grid = strategy.grid(data);
+    }
     if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
     if constexpr (check_metric<Resolved, typename Data::Outcome,
                                decltype(strategy.fit_path(data, curve.grid).at(0))>()) {
-      const std::vector<Split> splits = detail::inner_splits(data, resampler, "Tuned");
       std::vector<detail::FoldCurve> folds(splits.size());
       detail::for_each_fold(data, splits, [&](std::size_t s, const Data& train) {
         folds[s] = {{}, detail::take(data.weight(), splits[s].test).sum(), splits[s].repeat};

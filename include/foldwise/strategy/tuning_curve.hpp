@@ -7,6 +7,7 @@
 #include <foldwise/core/estimate.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <ostream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -67,28 +68,30 @@ struct FoldCurve {
 /// Repeats reuse the same rows, so the standard error is that of one repeat's folds.
 inline void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& curve) {
   const Index size = curve.grid.size();
-  Eigen::ArrayXXd figures(size, std::ssize(folds));
-  Eigen::ArrayXd weights(std::ssize(folds));
-  std::vector<int> repeats;
-  Index used = 0;
+  std::vector<const FoldCurve*> used;
+  std::set<int> repeats;
+  double total = 0;
   for (const FoldCurve& fold : folds) {
     if (!fold.used()) {
       if (curve.unused_folds++ == 0) curve.first_reason = fold.figures.front().reason();
       continue;
     }
-    for (Index k = 0; k < size; ++k) figures(k, used) = at(fold.figures, k).value_or(missing);
-    weights[used++] = fold.weight;
-    if (std::find(repeats.begin(), repeats.end(), fold.repeat) == repeats.end()) repeats.push_back(fold.repeat);
+    used.push_back(&fold);
+    repeats.insert(fold.repeat);
+    total += fold.weight;
   }
   curve.folds = std::ssize(folds);
-  if (used == 0) throw Error("no inner fold could be used for tuning: " + curve.first_reason);
-  weights.head(used) /= weights.head(used).sum();
+  if (used.empty()) throw Error("no inner fold could be used for tuning: " + curve.first_reason);
+  const double folds_a_repeat = static_cast<double>(used.size()) / static_cast<double>(repeats.size());
   curve.mean.setZero(size);
-  Eigen::ArrayXd variance = Eigen::ArrayXd::Zero(size);
-  for (Index f = 0; f < used; ++f) curve.mean.array() += weights[f] * figures.col(f);
-  for (Index f = 0; f < used; ++f) variance += weights[f] * (figures.col(f) - curve.mean.array()).square();
-  const double folds_a_repeat = static_cast<double>(used) / static_cast<double>(repeats.size());
-  curve.standard_error = (variance / std::max(1.0, folds_a_repeat - 1)).sqrt();
+  curve.standard_error.resize(size);
+  for (Index k = 0; k < size; ++k) {
+    for (const FoldCurve* fold : used) curve.mean[k] += fold->weight / total * at(fold->figures, k).value_or(missing);
+    double variance = 0;
+    for (const FoldCurve* fold : used)
+      variance += fold->weight / total * std::pow(at(fold->figures, k).value_or(missing) - curve.mean[k], 2);
+    curve.standard_error[k] = std::sqrt(variance / std::max(1.0, folds_a_repeat - 1));
+  }
 }
 
 /// Of equal figures, the simplest model wins.

@@ -38,8 +38,11 @@ class CoxLoss {
 
   /// The log cumulative hazard at the present scores, laid out as in `baseline_without_hazard`.
   [[nodiscard]] Eigen::VectorXd log_hazard() const {
-    Eigen::VectorXd result = sweep_.cumulative.array().log() - sweep_.shift.array();
-    result.reverseInPlace();
+    const Index count = sweep_.time_count();
+    Eigen::VectorXd result(count);
+    for (Index g = 0; g < count; ++g) result[count - 1 - g] = sweep_.cumulative(g);
+    result = logarithms(result);
+    for (Index g = 0; g < count; ++g) result[count - 1 - g] -= sweep_.shift[g];
     return result;
   }
 

@@ -21,27 +21,27 @@ struct FitReport {
 class HazardsModel {
  public:
   HazardsModel(LinearScore score, BaselineHazard baseline, Ties ties, FitReport report)
-      : frozen_{{}, std::move(score), std::move(baseline)}, ties_(ties), report_(std::move(report)) {}
+      : score_(std::move(score)), baseline_(std::move(baseline)), ties_(ties), report_(std::move(report)) {}
 
   /// The linear predictor, centred at the training means. Higher is riskier.
-  [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return frozen_.predict(x); }
+  [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return score_.predict(x); }
 
   /// Survival probabilities, rows x times.
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const {
-    return frozen_.survival(x, times);
+    return baseline_.survival(predict(x), x.stratum(), times);
   }
 
   /// One for each column of the schema, on the scale of the data.
-  [[nodiscard]] Eigen::VectorXd coefficients() const { return frozen_.coefficients(); }
-  [[nodiscard]] std::vector<std::string> selected() const { return frozen_.selected(); }
-  [[nodiscard]] const Schema& schema() const { return frozen_.schema(); }
-  [[nodiscard]] const BaselineHazard& baseline_hazard() const { return frozen_.baseline; }
+  [[nodiscard]] Eigen::VectorXd coefficients() const { return score_.coefficients(); }
+  [[nodiscard]] std::vector<std::string> selected() const { return score_.selected(); }
+  [[nodiscard]] const Schema& schema() const { return score_.schema; }
+  [[nodiscard]] const BaselineHazard& baseline_hazard() const { return baseline_; }
   [[nodiscard]] Ties ties() const { return ties_; }
   [[nodiscard]] FitStatus status() const { return report_.status; }
   [[nodiscard]] const FitReport& report() const { return report_; }
   [[nodiscard]] std::vector<std::string> aliased() const { return schema().column_names(report_.aliased); }
   [[nodiscard]] std::vector<std::string> infinite() const { return schema().column_names(report_.infinite); }
-  [[nodiscard]] FrozenModel freeze() const { return frozen_; }
+  [[nodiscard]] FrozenModel freeze() const { return {{}, score_, baseline_}; }
 
  protected:
   void print_trouble(std::ostream& out) const {
@@ -52,7 +52,8 @@ class HazardsModel {
   }
 
  private:
-  FrozenModel frozen_;
+  LinearScore score_;
+  BaselineHazard baseline_;
   Ties ties_;
   FitReport report_;
 };

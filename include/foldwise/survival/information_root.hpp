@@ -22,16 +22,15 @@ namespace foldwise::detail {
 ///   F = sqrt(sum_k hazard_k f_k (1 - f_k) S_with S_without / D_k) (m_with - m_without).
 class InformationRoot {
  public:
-  explicit InformationRoot(const RiskSets& sets) {
+  explicit InformationRoot(const RiskSets& sets) : at_risk_(static_cast<int>(sets.at_risk)) {
     steps_.reserve(static_cast<std::size_t>(sets.at_risk) + sets.times.size());
-    Index term = 0;
+    int next_tie = at_risk_;
     for (const RiskSets::EventTime& t : sets.times) {
-      term += t.end - t.first_event;
-      const bool tied = sets.fraction[term - 1] > 0;
+      const bool tied = is_tied(sets, t);
       for (int i = t.begin; i < t.end; ++i) steps_.push_back({i, tied && i == t.first_event});
-      if (tied) steps_.push_back({tie, false});
+      if (tied) steps_.push_back({next_tie++, false});
     }
-    share_.resize(rows());
+    share_.setZero(rows());
     scale_.resize(rows());
   }
 
@@ -39,21 +38,18 @@ class InformationRoot {
 
   /// Needs the sweep's exposures.
   void update(const RiskSweep& sweep) {
-    double sum = 0;
-    for (Index g = 0, s = 0, term = 0; g < sweep.time_count(); ++g) {
-      const RiskSets::EventTime t = at(sweep.sets.times, g);
-      sum *= sweep.carry[g];
-      for (int i = t.begin; i < t.end; ++i, ++s) {
-        share_[s] = sweep.risk[i] / (sum + sweep.risk[i]);
-        scale_[s] = sweep.exposure[i] * sum * share_[s];
-        sum += sweep.risk[i];
-      }
+    const RiskSets& sets = sweep.sets;
+    for (Index i = 0; i < at_risk_; ++i) {
+      const double share = share_[i] = sweep.risk[i] / (sweep.earlier[i] + sweep.risk[i]);
+      scale_[i] = sweep.exposure[i] * sweep.earlier[i] * share;
+    }
+    for (Index g = 0, tie = at_risk_; tie < rows(); ++g) {
+      const RiskSets::EventTime t = at(sets.times, g);
+      if (!is_tied(sets, t)) continue;
       double mixing = 0;
-      for (int i = t.first_event; i < t.end; ++i, ++term) {
-        const double f = sweep.sets.fraction[term];
-        if (f > 0) mixing += sweep.hazard[term] * f * (1 - f) * (sweep.total[g] / sweep.denominator[term]);
-      }
-      if (s < rows() && at(steps_, s).row == tie) scale_[s++] = mixing * sweep.before[g];
+      for (int k = t.first_term + 1; k < t.first_term + t.end - t.first_event; ++k)  // hazard = term_weight / D
+        mixing += sweep.hazard[k] * sets.fraction[k] * (1 - sets.fraction[k]) * (sweep.total[g] * sweep.hazard[k]);
+      scale_[tie++] = mixing / sets.term_weight[t.first_term] * sweep.before[g];
     }
     scale_ = scale_.cwiseSqrt();
   }
@@ -68,21 +64,28 @@ class InformationRoot {
 
   /// out = R'R z, where F = R z. R' is the recurrence run backwards.
   void curve(MatrixView z, MatrixRef out) {
-    block_.resize(rows(), z.cols());
-    apply(z, block_);
+    block_.resize(rows(), std::min(width, z.cols()));
     out.setZero();
-    for (Index j = 0; j < z.cols(); ++j) {
-      double of_mean = 0;
-      double of_tie = 0;
+    for (Index j = 0; j < z.cols(); j += width) {
+      const Index count = std::min(width, z.cols() - j);
+      MatrixRef root = block_.leftCols(count);
+      apply(z.middleCols(j, count), root);
+      const auto from = columns_from<width>(root, 0, 0);
+      const auto to = columns_from<width>(out, 0, j);
+      Means pulls;  // of the running mean, and of the one without the tied events
       for (Index s = rows() - 1; s >= 0; --s) {
         const Step step = at(steps_, s);
-        const double pull = scale_[s] * block_(s, j);
-        if (step.row == tie) {
-          of_mean += of_tie = pull;
-          continue;
+        const double scale = scale_[step.row];
+        const double share = share_[step.row];
+        for (std::size_t c = 0; c < width; ++c) {
+          const double pull = scale * from[c][s];
+          if (step.row >= at_risk_) {
+            pulls[c].running += pulls[c].without_events = pull;
+          } else {
+            pulls[c].running -= to[c][step.row] = pull + share * pulls[c].running;
+            if (step.opens_tie) pulls[c].running -= pulls[c].without_events;
+          }
         }
-        of_mean -= out(step.row, j) = pull + share_[s] * of_mean;
-        if (step.opens_tie) of_mean -= of_tie;
       }
     }
   }
@@ -100,48 +103,52 @@ class InformationRoot {
   }
 
  private:
-  static constexpr int tie = -1;
   static constexpr Index width = 5;
 
   struct Step {
-    int row;  ///< Or `tie`.
+    int row;  ///< Numbers past the rows at risk stand for the tied times.
     bool opens_tie;
   };
 
-  struct Means {
-    std::array<double, width> running{}, without_events{};
+  /// One column's running mean, and that before the tied events joined.
+  struct Mean {
+    double running = 0, without_events = 0;
   };
+  using Means = std::array<Mean, width>;
 
-  /// The recurrence is serial, so several columns go side by side. A short panel repeats its last column.
-  void apply_panel(MatrixView z, Index first_column, Index first_step, Means& state, MatrixRef out) const {
-    std::array<const double*, width> from{};
-    std::array<double*, width> to{};
-    for (Index c = 0; c < width; ++c) {
-      const Index j = std::min(first_column + c, z.cols() - 1);
-      at(from, c) = z.col(j).data();
-      at(to, c) = out.col(j).data();
-    }
-    auto mean = state.running;
-    for (Index s = 0; s < out.rows(); ++s) {
-      const Step step = at(steps_, first_step + s);
-      const double scale = scale_[first_step + s];
-      if (step.row == tie) {
-        for (std::size_t c = 0; c < width; ++c) to[c][s] = scale * (mean[c] - state.without_events[c]);
-        continue;
-      }
-      if (step.opens_tie) state.without_events = mean;
-      const double share = share_[first_step + s];
-      for (std::size_t c = 0; c < width; ++c) {
-        const double deviation = from[c][step.row] - mean[c];
-        to[c][s] = scale * deviation;
-        mean[c] += share * deviation;
-      }
-    }
-    state.running = mean;
+  static bool is_tied(const RiskSets& sets, const RiskSets::EventTime& t) {
+    return sets.fraction[t.first_term + t.end - t.first_event - 1] > 0;
   }
 
+  /// The recurrence is serial, so several columns go side by side.
+  void apply_panel(MatrixView z, Index first_column, Index first_step, Means& means, MatrixRef out) const {
+    const auto from = columns_from<width>(z, 0, first_column);
+    const auto to = columns_from<width>(out, 0, first_column);
+    std::array<double, width> running{};
+    for (std::size_t c = 0; c < width; ++c) running[c] = means[c].running;
+    const Step* const steps = steps_.data() + first_step;
+    for (Index s = 0, count = out.rows(); s < count; ++s) {
+      const Step step = steps[s];
+      const double scale = scale_[step.row];
+      const double share = share_[step.row];
+      if (step.row >= at_risk_) {
+        for (std::size_t c = 0; c < width; ++c) to[c][s] = scale * (running[c] - means[c].without_events);
+        continue;
+      }
+      if (step.opens_tie)
+        for (std::size_t c = 0; c < width; ++c) means[c].without_events = running[c];
+      for (std::size_t c = 0; c < width; ++c) {
+        const double deviation = from[c][step.row] - running[c];
+        to[c][s] = scale * deviation;
+        running[c] += share * deviation;
+      }
+    }
+    for (std::size_t c = 0; c < width; ++c) means[c].running = running[c];
+  }
+
+  int at_risk_;
   std::vector<Step> steps_;
-  Eigen::VectorXd share_, scale_;
+  Eigen::VectorXd share_, scale_;  ///< By `Step::row`.
   Eigen::MatrixXd block_;
   std::vector<Means> means_;
 };

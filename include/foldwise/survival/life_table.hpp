@@ -21,6 +21,7 @@ struct LifeTableRow {
 /// One row for each distinct time, increasing. Strata are pooled.
 [[nodiscard]] inline std::vector<LifeTableRow> life_table(const SurvivalOutcome& outcome) {
   std::vector<LifeTableRow> table;
+  table.reserve(static_cast<std::size_t>(std::min<Index>(outcome.size(), 4096)));
   for (const int row : outcome.order()) {
     if (table.empty() || table.back().time != outcome.time()[row]) table.push_back({.time = outcome.time()[row]});
     table.back().events += outcome.weight()[row] * outcome.event()[row];

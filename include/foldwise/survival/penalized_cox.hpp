@@ -43,7 +43,7 @@ struct PenalizedCoxProblem : CoxProblem {
     Rows all = sequence(weights.size());
     std::erase_if(all, [&](Index j) { return weights[j] == infinity; });
     Eigen::VectorXd beta;
-    if (std::ssize(all) <= informative_rows() && std::ssize(all) < columns.rows()) {
+    if (estimable(all)) {
       NewtonResult fit = fit_unpenalized(loss, columns, all, Cox{}.max_iterations);
       if (fit.converged && fit.infinite.empty()) beta = std::move(fit.beta);
     }
@@ -83,6 +83,10 @@ struct PenalizedCoxProblem : CoxProblem {
   }
 
  private:
+  [[nodiscard]] bool estimable(const Rows& free) const {
+    return std::ssize(free) <= std::min(informative_rows(), columns.rows() - 1);
+  }
+
   /// Fits these columns alone, and leaves the loss there.
   [[nodiscard]] FitReport report_on(const Rows& free) {
     return report_of(fit_unpenalized(loss, columns, free, Cox{}.max_iterations), free, informative_rows());
@@ -93,6 +97,8 @@ struct PenalizedCoxProblem : CoxProblem {
   [[nodiscard]] std::vector<FitReport> reports_along(const PathSolution& solution, const P& penalty, VectorView grid) {
     auto reports = filled(grid.size(), unpenalized);
     if constexpr (ConcavePenalty<P>) {
+      // If the likelihood has a maximum in all the columns that are ever used, it has one in any few of them.
+      if (estimable(solution.columns) && report_on(solution.columns).status == FitStatus::converged) return reports;
       Rows last = unpenalized_columns(weights);
       FitReport report = unpenalized;
       for (Index k = 0; k < grid.size() && usable(unpenalized.status); ++k) {
@@ -102,8 +108,7 @@ struct PenalizedCoxProblem : CoxProblem {
           if (penalty.slope(std::abs(solution.beta(i, k)), grid[k] * weights[j]) == 0) free.push_back(j);
         }
         if (free != last) {
-          const bool estimable = std::ssize(free) <= std::min(informative_rows(), columns.rows() - 1);
-          report = estimable ? report_on(free) : FitReport{FitStatus::not_estimable};
+          report = estimable(free) ? report_on(free) : FitReport{FitStatus::not_estimable};
           report.aliased = unpenalized.aliased;
           last = std::move(free);
         }

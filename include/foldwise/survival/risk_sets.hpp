@@ -22,6 +22,7 @@ struct RiskSets {
   /// Positions [begin, first_event) are censored at or after this time, and [first_event, end) are its events.
   struct EventTime {
     int begin, first_event, end;
+    int first_term;  ///< The number of events before these.
     int stratum;
     bool opens_stratum;
   };
@@ -34,11 +35,19 @@ struct RiskSets {
   /// The k-th of d tied events has the denominator S - fraction * E, where S sums the risk set and E the events.
   /// Efron's fraction is k / d and Breslow's is 0. The term is weighted by the mean weight of the d events.
   Eigen::VectorXd fraction, term_weight;
+  bool unweighted;
 
-  RiskSets(const SurvivalOutcome& outcome, Ties ties) : order(filled<Index>(outcome.size())) {
+  /// Runs of rows are short and of every length, so the sweep looks these up in place of looping over runs.
+  Eigen::VectorXi time_of_term;
+  Eigen::VectorXi run_of_row;  ///< By position: twice its time's number, and one more for an event.
+  Rows stratum_ends;           ///< In `times`.
+
+  RiskSets(const SurvivalOutcome& outcome, Ties ties)
+      : order(filled<Index>(outcome.size())), unweighted(outcome.weight().isOnes(0)) {
     Rows sorted(std::make_reverse_iterator(outcome.order().end()), std::make_reverse_iterator(outcome.order().begin()));
     const Groups& stratum = outcome.stratum();
     if (!stratum.empty()) sort_by(sorted, [&](Index row) { return stratum.code(row); });
+    times.reserve(static_cast<std::size_t>(std::min<Index>(outcome.event_count(), 1024)));
     Index unused = outcome.size();
     for (auto first = sorted.begin(); first != sorted.end();) {
       const int code = stratum.code(*first);
@@ -63,21 +72,27 @@ struct RiskSets {
       while (!has_event(end)) ++end;
       const int first_event = end++;
       while (end < at_risk && time(end) == time(first_event)) ++end;
-      times.push_back({begin, first_event, end, code, begin == start});
+      times.push_back({begin, first_event, end, 0, code, begin == start});
     }
+    if (at_risk > start) stratum_ends.push_back(std::ssize(times));
   }
 
   void weigh_events(Ties ties, Index events) {
     event_weight.setZero(weight.size());
     fraction.resize(events);
     term_weight.resize(events);
-    Index term = 0;
-    for (const EventTime& t : times) {
+    time_of_term.resize(events);
+    run_of_row.resize(at_risk);
+    for (int g = 0, term = 0; g < std::ssize(times); ++g) {
+      EventTime& t = at(times, g);
+      t.first_term = term;
       const int count = t.end - t.first_event;
       double total = 0;
+      for (int i = t.begin; i < t.end; ++i) run_of_row[i] = 2 * g + (i >= t.first_event ? 1 : 0);
       for (int i = t.first_event; i < t.end; ++i) total += event_weight[i] = weight[i];
       const double step = ties == Ties::efron ? 1.0 / count : 0.0;
       for (int k = 0; k < count; ++k, ++term) {
+        time_of_term[term] = g;
         fraction[term] = k * step;
         term_weight[term] = total / count;
       }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/memory_hints.hpp>
 #include <foldwise/table/layout.hpp>
 #include <foldwise/table/table.hpp>
 #include <fstream>
@@ -56,8 +58,11 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
       std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
   require_table_size(source, size);
   std::string text;
-  for (std::size_t chunk = static_cast<std::size_t>(size) + 4096; file; chunk = 1U << 20U) {  // a pipe has no size
+  text.reserve(static_cast<std::size_t>(size) + 4096);
+  prefer_huge_pages(text.data(), text.capacity());
+  while (file) {  // a pipe has no size
     const std::size_t before = text.size();
+    const std::size_t chunk = std::clamp<std::size_t>(text.capacity() - before, 4096, 1U << 18U);
     text.resize(before + chunk);
     file.read(text.data() + before, static_cast<std::streamsize>(chunk));
     text.resize(before + static_cast<std::size_t>(file.gcount()));

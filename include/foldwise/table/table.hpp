@@ -102,16 +102,17 @@ class Table {
 
   /// Fills `out`, rows x columns. Returns for each column the first row that is no number, where it stopped, or -1.
   [[nodiscard]] Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
-    // The text runs by rows and the matrix by columns. Tiles keep both in cache.
-    constexpr Index tile_rows = 16;
-    constexpr Index tile_columns = 256;
+    // The text runs by rows and the matrix by columns. A strip of rows keeps both in cache.
+    const Index strip_rows = std::clamp<Index>(8192 / std::max<Index>(1, this->columns()), 8, 64);
     Rows first_bad(columns.size(), -1);
-    for (Index top = 0; top < rows(); top += tile_rows)
-      for (Index left = 0; left < out.cols(); left += tile_columns)
-        for (Index i = top; i < std::min(rows(), top + tile_rows); ++i)
-          for (Index k = left; k < std::min(out.cols(), left + tile_columns); ++k)
-            if (detail::at(first_bad, k) < 0 && !read_number(i, detail::at(columns, k), out(i, k)))
-              detail::at(first_bad, k) = i;
+    for (Index top = 0; top < rows(); top += strip_rows) {
+      const Index end = std::min(rows(), top + strip_rows);
+      for (Index i = end; i < std::min(rows(), end + strip_rows) && !columns.empty(); ++i)
+        detail::prefetch(raw(i, columns.front()).data());
+      for (Index k = 0; k < out.cols(); ++k)
+        if (detail::at(first_bad, k) < 0)
+          detail::at(first_bad, k) = read_strip(detail::at(columns, k), top, end, out.col(k).data());
+    }
     return first_bad;
   }
 
@@ -131,17 +132,29 @@ class Table {
   [[nodiscard]] std::string_view checked_raw(Index row, Index column) const {
     detail::require_position("a row index", row, rows());
     detail::require_position("a column index", column, columns());
+    if (row + 24 < rows()) detail::prefetch(raw(row + 24, column).data());  // callers go down a column
     return raw(row, column);
   }
 
-  bool read_number(Index row, Index column, double& value) const {
-    const detail::NumberFormat& format = detail::at(body_->formats, column);
-    value = format.uncertain ? missing : detail::plain_number(raw(row, column), format.mark);
-    if (std::abs(value) <= largest_value) return true;
-    const std::string_view cell = detail::bare(raw(row, column));
-    if (detail::says_missing(cell)) return true;
-    value = format.read(cell).value_or(missing);
-    return std::abs(value) <= largest_value;
+  /// Returns the first of these rows that is no number, or -1.
+  Index read_strip(Index column, Index top, Index end, double* out) const {
+    const detail::NumberFormat format = this->format(column);
+    read_plain_numbers(column, top, end, format.mark, out);
+    for (Index i = top; i < end; ++i) {
+      if (!format.uncertain && std::abs(out[i]) <= largest_value) continue;
+      const std::string_view cell = detail::bare(raw(i, column));
+      out[i] = format.read(cell).value_or(missing);
+      if (!(std::abs(out[i]) <= largest_value) && !detail::says_missing(cell)) return i;
+    }
+    return -1;
+  }
+
+  /// Most of the time of reading a table goes here, so the conversion is inlined.
+  [[gnu::flatten]] void read_plain_numbers(Index column, Index top, Index end, char mark, double* out) const {
+    const std::string_view text = body_->text;
+    const Index cell = detail::at(body_->cell_of_column, column);
+    for (Index i = top; i < end; ++i)
+      out[i] = detail::plain_number(body_->tokens.raw(text, detail::at(records_, i), cell), mark);
   }
 
   std::shared_ptr<const detail::TableText> body_;

@@ -114,7 +114,7 @@ struct TablePredictors {
 /// Numeric columns as they are, and text or `declared` ones as indicators of all levels but the first in sorted order.
 [[nodiscard]] inline TablePredictors predictors_of(const Table& table, const Rows& columns,
                                                    const std::set<Index>& declared) {
-  Eigen::MatrixXd numbers(table.rows(), std::ssize(columns));
+  Eigen::MatrixXd numbers = large_matrix(table.rows(), std::ssize(columns));
   const Rows first_bad = table.read_numbers(columns, numbers);
   std::vector<Term> terms;
   std::map<Index, std::vector<std::string>> categories;
@@ -135,7 +135,7 @@ struct TablePredictors {
   const Schema schema(std::move(terms));
   if (categories.empty()) return {std::move(numbers), schema};
 
-  Eigen::MatrixXd values(table.rows(), schema.columns());
+  Eigen::MatrixXd values = large_matrix(table.rows(), schema.columns());
   for (Index k = 0; k < numbers.cols(); ++k) {
     const Term& term = schema.term(k);
     auto out = values.middleCols(schema.first_column(k), term.width());

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/core/memory_hints.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/table/special_bytes.hpp>
 #include <limits>
@@ -86,6 +87,7 @@ class Tokenizer {
 
   [[nodiscard]] Tokens read(std::size_t most_records = std::numeric_limits<std::size_t>::max()) && {
     if (most_records > text_.size()) tokens_.starts.reserve(text_.size() / 4);
+    prefer_huge_pages(tokens_.starts.data(), tokens_.starts.capacity() * sizeof(std::uint32_t));
     while (next_ < text_.size() && tokens_.records.size() < most_records) read_record();
     return std::move(tokens_);
   }

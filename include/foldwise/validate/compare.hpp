@@ -49,11 +49,13 @@ class Comparison {
     return rank([&](const auto& cv) { return std::vector{cv.averaged(first), cv.averaged(others)...}; });
   }
 
-  /// Any figures, ranked by the first: `figures(validation)` gives a `std::vector<Figure>`.
+  /// Any figures, ranked by the first: `figures(validation)` gives a `std::vector<Figure>`, perhaps on several
+  /// threads at once.
   template <class Figures>
   [[nodiscard]] Ranking rank(const Figures& figures) const {
     std::vector<Ranking::Entry> rows(entries_.size());
-    for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = {entries_[k].name, figures(entries_[k].validation)};
+    data().context().inner(0).run(
+        rows.size(), [&](std::size_t k) { rows[k] = {entries_[k].name, figures(entries_[k].validation)}; });
     return Ranking(std::move(rows));
   }
 

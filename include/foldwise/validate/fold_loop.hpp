@@ -94,7 +94,7 @@ template <class Work>
 }
 
 /// Calls `body(position, train)` for each split, on the data's executor. Each training set gets its own seed and memo,
-/// and a context that is serial and silent.
+/// and an inner context.
 template <class Data, class Body>
 void for_each_fold(const Data& data, const std::vector<Split>& splits, const Body& body) {
   const Context& context = data.context();

@@ -14,6 +14,7 @@
 #include <foldwise/validate/predictions.hpp>
 #include <numbers>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -27,37 +28,60 @@ struct IntervalOptions {
 
 namespace detail {
 
-/// Each model's mean figure over its repeats, where a row counts `times(row)` times. All the models have predicted the
-/// same rows. Repeats where the metric is undefined are left out.
-template <class Measure, class Outcome, class Times>
-[[nodiscard]] std::vector<Estimate> redrawn_figures(const Measure& metric, const Outcome& whole,
-                                                    const std::vector<std::vector<Predictions>>& models,
-                                                    const Times& times) {
-  Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(std::ssize(models));
-  Eigen::ArrayXd count = sum;
-  std::vector<Estimate> result(models.size(), Estimate::undefined("there are no rows"));
-  for (std::size_t r = 0; r < models.front().size(); ++r) {
-    Rows positions;
-    Rows rows;
-    for (Index k = 0; const Index row : models.front()[r].rows) {
-      for (int copy = times(row); copy > 0; --copy) {
-        positions.push_back(k);
-        rows.push_back(row);
+/// Several models' predictions of the same rows, ready to be judged on draws of those rows.
+template <class Outcome>
+class Redrawn {
+ public:
+  /// It refers to the `models`.
+  template <class Measure>
+  Redrawn(const Measure& metric, Outcome whole, const std::vector<std::vector<Predictions>>& models)
+      : whole_(std::move(whole)), models_(models) {
+    for (std::size_t r = 0; r < models.front().size(); ++r) {
+      DrawJudge<Outcome>& its = judges_.emplace_back();
+      if constexpr (requires { metric.judge_of_draws({}); }) {
+        std::vector<Eigen::VectorXd> scores;
+        scores.reserve(models.size());
+        for (const std::vector<Predictions>& model : models) scores.emplace_back(model[r].values.col(0));
+        its = metric.judge_of_draws(scores);
       }
-      ++k;
-    }
-    if (rows.empty()) continue;
-    const Outcome outcome = whole.subset(rows);
-    for (Index m = 0; m < sum.size(); ++m) {
-      const Estimate& figure = at(result, m) = judge(metric, outcome, take_rows(at(models, m)[r].values, positions));
-      sum[m] += figure.value_or(0);
-      count[m] += figure.has_value() ? 1 : 0;
+      if (its) continue;
+      its = [metric, &models, r](const Outcome& drawn, const Rows& positions) {
+        std::vector<Estimate> figures;
+        figures.reserve(models.size());
+        for (const auto& model : models) figures.push_back(judge(metric, drawn, take_rows(model[r].values, positions)));
+        return figures;
+      };
     }
   }
-  for (Index m = 0; m < sum.size(); ++m)
-    if (count[m] > 0) at(result, m) = sum[m] / count[m];
-  return result;
-}
+
+  /// Each model's mean figure over its repeats, where a row counts `times[row]` times. Repeats where the metric is
+  /// undefined are left out.
+  [[nodiscard]] std::vector<Estimate> figures(const Eigen::VectorXi& times) const {
+    std::vector<double> sum(models_.size());
+    std::vector<double> count(models_.size());
+    std::vector<Estimate> result(models_.size(), Estimate::undefined("there are no rows"));
+    for (std::size_t r = 0; r < judges_.size(); ++r) {
+      const Rows& predicted = models_.front()[r].rows;
+      const Rows positions = repeated(take(times, predicted));
+      if (positions.empty()) continue;
+      Rows rows = positions;
+      for (Index& row : rows) row = at(predicted, row);
+      result = judges_[r](whole_.subset(rows), positions);
+      for (std::size_t m = 0; m < result.size(); ++m) {
+        sum[m] += result[m].value_or(0);
+        count[m] += result[m].has_value() ? 1 : 0;
+      }
+    }
+    for (std::size_t m = 0; m < result.size(); ++m)
+      if (count[m] > 0) result[m] = sum[m] / count[m];
+    return result;
+  }
+
+ private:
+  Outcome whole_;
+  const std::vector<std::vector<Predictions>>& models_;
+  std::vector<DrawJudge<Outcome>> judges_;  ///< By repeat.
+};
 
 /// Several models' figures on the same bootstrap draws of their stored predictions. One draw serves every repeat.
 template <class Data>
@@ -70,13 +94,13 @@ class BootstrapFigures {
     if (options.draws < 20 || options.draws > 1'000'000)
       reject("the bootstrap: draws", options.draws, "be 20 to 1000000");
     require_level("the confidence level", options.level);
-    observed_ = redrawn_figures(for_parts_of(data.outcome(), metric), data.outcome(), models, [](Index) { return 1; });
+    observed_ = Redrawn(for_parts_of(data.outcome(), metric), data.outcome(), models)
+                    .figures(Eigen::VectorXi::Ones(data.rows()));
+    const Redrawn redrawn(metric, data.outcome(), models);
     drawn_.resize(std::ssize(models), options.draws);
     data.context().run(static_cast<std::size_t>(options.draws), [&](std::size_t draw) {
       Random random(mix_seeds({options.seed, data.context().seed, draw, 0xB007}));
-      const Eigen::VectorXi times = draw_counts(blocks_.count(), random);
-      const auto figures =
-          redrawn_figures(metric, data.outcome(), models, [&](Index row) { return times[blocks_.of_row[row]]; });
+      const auto figures = redrawn.figures(take(draw_counts(blocks_.count(), random), blocks_.of_row));
       for (Index m = 0; m < drawn_.rows(); ++m) drawn_(m, static_cast<Index>(draw)) = at(figures, m).value_or(missing);
     });
   }

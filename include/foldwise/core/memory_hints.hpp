@@ -1,0 +1,37 @@
+// Hints that change only how long memory takes.
+#pragma once
+
+#include <cstddef>
+#include <foldwise/core/types.hpp>
+#include <memory>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace foldwise::detail {
+
+inline void prefetch(const void* address) { Eigen::internal::prefetch(static_cast<const char*>(address)); }
+
+/// Memory delivers a stretch far quicker in order than it does scattered parts of it.
+inline void prefetch(const double* begin, const double* end) {
+  for (Index i = 0; i < end - begin; i += 8) prefetch(begin + i);
+}
+
+/// Call on a large buffer before it is first written. Faulting it in by pages of 4 kB takes longer than filling it.
+inline void prefer_huge_pages([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{1} << 21U;
+  if (std::align(page, 2 * page, buffer, bytes) != nullptr) madvise(buffer, bytes - bytes % page, MADV_HUGEPAGE);
+#endif
+}
+
+/// An uninitialized matrix that may be as large as the data.
+template <class Matrix = Eigen::MatrixXd>
+[[nodiscard]] Matrix large_matrix(Index rows, Index columns) {
+  Matrix result(rows, columns);
+  prefer_huge_pages(result.data(), static_cast<std::size_t>(result.size()) * sizeof(typename Matrix::Scalar));
+  return result;
+}
+
+}  // namespace foldwise::detail
