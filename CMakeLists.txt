@@ -6,6 +6,7 @@ project(foldwise VERSION ${foldwise_version} LANGUAGES CXX
 
 option(FOLDWISE_PROGRAM "Build the foldwise program and the examples (needs CLI11 and nlohmann/json)" OFF)
 option(FOLDWISE_TESTS "Build the tests (needs doctest and Chromium too)" OFF)
+option(FOLDWISE_MPI "Build the cluster example, and with the tests its test (needs Open MPI)" OFF)
 option(FOLDWISE_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(FOLDWISE_NATIVE "Compile our own programs for this machine's processor" OFF)
 option(FOLDWISE_WERROR "Treat warnings in our own programs as errors" OFF)
@@ -31,6 +32,10 @@ target_link_libraries(foldwise INTERFACE Eigen3::Eigen Boost::headers FastFloat:
 
 if(FOLDWISE_PROGRAM OR FOLDWISE_TESTS OR FOLDWISE_BENCHMARKS)
   include(cmake/own_programs.cmake)
+endif()
+if(FOLDWISE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
 endif()
 if(FOLDWISE_PROGRAM OR FOLDWISE_TESTS)
   add_subdirectory(examples)

@@ -1,3 +1,4 @@
+#include <foldwise/benchmark/optimality.hpp>
 #include <foldwise/linear/alm.hpp>
 #include <foldwise/linear/lars.hpp>
 #include <foldwise/linear/penalized_linear.hpp>
@@ -9,18 +10,43 @@
 namespace fw = foldwise;
 
 void add_linear_fitters(const Workload& w) {
-  if (w.name == "panel" || w.name == "registry") return;
-  const auto data = [&w] { return fw::RegressionData{fw::borrow(w.x), w.score}; };
-  const auto add_tuned = [&](const std::string& task, const auto& strategy) {
-    w.add(task, [=] { return fw::Tuned{strategy, fw::KFold{.folds = 10}}.fit(data()).coefficients().sum(); });
+  if (w.name == "registry") return;
+  const auto tuned = [&w](const auto& strategy) {
+    return fw::Tuned{strategy, fw::KFold{.folds = 10}}.fit(w.regression());
   };
+  const auto miss = [&w](const auto& model, double lambda) {
+    return fw::optimality(w.regression(), model.coefficients(), lambda).kkt_residual;
+  };
+  const auto lasso_path = [&w] { return fw::Lasso{}.fit_path(w.regression()); };
   w.add(
-      "lasso_path", [=] { return fw::Lasso{}.fit_path(data()).at_fraction(1).coefficients().sum(); },
-      [=] { return fw::detail::concat("exact, ", fw::Lasso{}.fit_path(data()).knots().size(), " knots"); });
-  w.add("elastic_net_path", [=] { return fw::ElasticNet{}.fit_path(data()).at(99).coefficients().sum(); });
-  add_tuned("lasso_cv", fw::Lasso{});
-  add_tuned("alm_cv", fw::Alm{});
-  add_tuned("two_stage_cv", fw::TwoStageLars{});
-  if (w.x.cols() < w.x.rows())
-    w.add("least_squares", [=] { return fw::LeastSquares::fit(data()).coefficients().sum(); });
+      "lasso_path", [=] { return lasso_path().at_fraction(1).coefficients().sum(); },
+      [=] {
+        const fw::LarsPath path = lasso_path();
+        double worst = 0;
+        for (const double share : {0.5, 0.1, 0.01})
+          worst = std::max(
+              worst, miss(path.at_lambda(share * path.knots().front().lambda), share * path.knots().front().lambda));
+        return kkt_note(worst);
+      });
+  w.add(
+      "lasso_cv", [=] { return tuned(fw::Lasso{}).coefficients().sum(); },
+      [=] {
+        const auto model = tuned(fw::Lasso{});
+        return model.tuning().chosen == 0 ? "the null model"
+                                          : kkt_note(miss(model, model.tuning().grid[model.tuning().chosen]));
+      });
+  const auto net_path = [&w] { return fw::ElasticNet{}.fit_path(w.regression()); };
+  w.add(
+      "elastic_net_path", [=] { return net_path().at(99).coefficients().sum(); },
+      [=] { return kkt_note(net_path().kkt_residuals().maxCoeff()); });
+  w.add(
+      "ridge_cv", [=] { return tuned(fw::Ridge{}).coefficients().sum(); },
+      [=] { return kkt_note(tuned(fw::Ridge{}).kkt_residual()); });
+  w.add("alm_cv", [=] { return tuned(fw::Alm{}).coefficients().sum(); });
+  w.add("two_stage_cv", [=] { return tuned(fw::TwoStageLars{}).coefficients().sum(); });
+  if (w.is_wide()) return;
+  const auto least_squares = [&w] { return fw::LeastSquares::fit(w.regression()); };
+  w.add(
+      "least_squares", [=] { return least_squares().coefficients().sum(); },
+      [=] { return kkt_note(miss(least_squares(), 0)); });
 }

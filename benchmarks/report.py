@@ -1,71 +1,120 @@
-"""Print our times beside the fastest peer's: python report.py OURS.json PEERS.tsv."""
+"""Print the tables of docs/benchmarks.md: python report.py PEERS.tsv NATIVE.json [PORTABLE.json].
+
+It fails if memory is over its limit, if threads change a result, or if a ratio is under three quarters of its goal:
+timings on a shared machine vary by about so much.
+"""
 
 import json
+import re
 import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-# The least ratio that each row must reach.
-FLOORS = {
-    "cox/panel": 3,
-    "cox/cohort": 10,
-    "cox/registry": 2,
-    "harrell/panel": 5,
-    "harrell/registry": 3,
-    "auc_10_times/registry": 5,
-    "cox_lasso_path/panel": 8,
-    "cox_lasso_path/array": 2,
-    "cox_lasso_path/genome": 1.5,
-    "cox_lasso_path/cohort": 1,
-    "cox_lasso_cv/panel": 10,
-    "cox_lasso_cv/array": 4,
-    "cox_lasso_cv/genome": 2,
-    "cox_lasso_cv/cohort": 3,
-    "lasso_path/array": 2,
-    "lasso_path/genome": 1,
-    "lasso_path/cohort": 0.8,
-    "lasso_cv/array": 4,
-    "lasso_cv/genome": 1,
-    "lasso_cv/cohort": 4,
-    "study/sepsis": 25,
+# The fastest peer's time over ours. Every other row that has a peer has the goal 2.
+GOALS = {
+    "cox": {"panel": 10, "cohort": 40, "registry": 7},
+    "harrell": {"panel": 20, "registry": 8},
+    "auc_10_times": {"registry": 15},
+    "cox_lasso_path": {"panel": 20, "array": 7, "genome": 4},
+    "cox_lasso_cv": {"panel": 25, "array": 10, "genome": 5, "cohort": 7},
+    "lasso_path": {"array": 4, "genome": 2.5},
+    "lasso_cv": {"array": 8, "genome": 2.5, "cohort": 10},
+    "study": {"sepsis": 100},
 }
+FITS = re.compile(r"cox|least_squares|.*_path|.*_cv")
 
-Timing = tuple[float, str, str]  # seconds, who, note
+
+@dataclass(order=True)
+class Timing:
+    ms: float
+    who: str
+    accuracy: str
+    peak_mb: float = 0
+    matrix_mb: float = 0
 
 
-def read_timings(ours: Path, peers: Path) -> tuple[dict[str, Timing], dict[str, Timing]]:
-    """The best time of each row: ours, and any peer's."""
-    mine: dict[str, Timing] = {}
-    for run in json.loads(ours.read_text())["benchmarks"]:
-        if run["run_type"] == "iteration":
-            row = run["name"].removesuffix("/real_time")
-            timing = (run["real_time"] / 1000, "foldwise", run.get("label", ""))
-            mine[row] = min(timing, mine.get(row, timing))
-    theirs: dict[str, Timing] = {}
-    for line in peers.read_text().splitlines():
-        task, name, peer, seconds, *note = line.split("\t")
-        timing = (float(seconds), peer, "".join(note).split(",")[0])
-        theirs[f"{task}/{name}"] = min(timing, theirs.get(f"{task}/{name}", timing))
-    return mine, theirs
+Timings = dict[tuple[str, str], Timing]
+
+
+def fastest(entries: Iterable[tuple[str, str, Timing]]) -> Timings:
+    result: Timings = {}
+    for task, name, timing in entries:
+        result[task, name] = min(timing, result.get((task, name), timing))
+    return result
+
+
+def read_ours(path: str) -> Timings:
+    runs = [run for run in json.loads(Path(path).read_text())["benchmarks"] if run["run_type"] == "iteration"]
+    return fastest(
+        (task, name, Timing(run["real_time"], "", run.get("label", ""), run["peak_mb"], run["matrix_mb"]))
+        for run in runs
+        for task, name, _ in [run["name"].split("/")]
+    )
+
+
+def read_peers(path: str) -> Timings:
+    """A path that ends before half of its 100 penalties has not done the task."""
+    lines = [line.split("\t") for line in Path(path).read_text().splitlines()]
+    return fastest(
+        (task, name, Timing(1000 * float(seconds), peer, accuracy))
+        for task, name, peer, seconds, accuracy in lines
+        if not re.search(r", [1-4]?\d penalties", accuracy)
+    )
+
+
+def short(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def accuracy_of(ours: Timing, peer: Timing | None) -> str:
+    notes = [ours.accuracy, peer.accuracy if peer else ""]
+    values = [float(note.split()[1]) for note in notes if note.startswith("value")]
+    if len(values) == 2:
+        return "equal" if values[0] == values[1] else f"agree to {abs(values[0] / values[1] - 1):.0e}"
+    return "" if values else "; ".join(filter(None, notes)).replace("; KKT", ";").replace("e-0", "e-")
+
+
+def print_table(header: str, rows: list[list[str]]) -> None:
+    if rows:
+        print(f"| {header} |\n|{'---|' * len(rows[0])}", *(f"| {' | '.join(row)} |" for row in rows), "", sep="\n")
 
 
 def main() -> int:
-    mine, theirs = read_timings(Path(sys.argv[1]), Path(sys.argv[2]))
-    print("| Task | Ours, ms | Fastest peer | Its ms | Ratio | Floor | Accuracy: ours; the peer's |")
-    print("|---|---|---|---|---|---|---|")
-    missed = []
-    for row, (seconds, _, note) in sorted(mine.items()):
-        if row not in theirs:
-            print(f"| `{row}` | {1000 * seconds:.4g} | | | | | {note} |")
+    peers, native = read_peers(sys.argv[1]), read_ours(sys.argv[2])
+    portable = read_ours(sys.argv[3]) if len(sys.argv) > 3 else {}
+    faults: list[str] = []
+    plain, grown, threaded = [], [], []
+    for key, ours in sorted(native.items()):
+        task, name = key
+        limit = 200 if task == "study" else 2.5 * ours.matrix_mb + 50
+        if ours.peak_mb > limit and (task == "study" or FITS.fullmatch(task)):
+            faults.append(f"{task}/{name} takes {ours.peak_mb:.0f} MB, over {limit:.0f}")
+        if task.endswith("_2_threads"):
+            if serial := native.get((task.removesuffix("_2_threads"), name)):
+                same = serial.accuracy == ours.accuracy
+                threaded.append([f"`{task}/{name}`", short(ours.ms), short(serial.ms / ours.ms), "yes" if same else "no"])
+                faults += [] if same else [f"threads changed {task}/{name}"]
             continue
-        peer_seconds, peer, peer_note = theirs[row]
-        ratio = peer_seconds / seconds
-        if ratio < FLOORS.get(row, 0):
-            missed.append(row)
-        cells = [f"`{row}`", f"{1000 * seconds:.4g}", peer, f"{1000 * peer_seconds:.4g}", f"{ratio:.1f}"]
-        print("|", " | ".join([*cells, str(FLOORS.get(row, "")), "; ".join(filter(None, [note, peer_note]))]), "|")
-    if missed:
-        print("Under the floor:", ", ".join(missed), file=sys.stderr)
-    return 1 if missed else 0
+        peer, goal = peers.get(key), GOALS.get(task, {}).get(name, 2)
+        other = portable.get(key)
+        row = [short(ours.ms), short(other.ms) if other else "", "", "", "", accuracy_of(ours, peer)]
+        if peer:
+            ratios = [short(peer.ms / each.ms) if each else "" for each in (ours, other)]
+            row[2:5] = [f"{peer.who}, {short(peer.ms)}", f"**{ratios[0]}** ({goal})", ratios[1]]
+            faults += [f"{task}/{name} is at {ratios[0]}, for a goal of {goal}"] if peer.ms < 0.75 * goal * ours.ms else []
+        if name == "clinic":
+            larger = [native.get((task, f"clinic_{way}")) for way in ("rows", "columns")]
+            growth = [f"{each.ms / ours.ms:.1f}; {each.peak_mb:.0f}" if each else "" for each in larger]
+            grown.append([f"`{task}`", *row, f"{ours.peak_mb:.1f}", *growth])
+        elif not name.startswith("clinic"):
+            plain.append([f"`{task}/{name}`", *row, f"{ours.peak_mb:.0f}"])
+    shared = "Task | ms | Portable ms | Fastest peer, ms | Ratio (goal) | Portable ratio | Accuracy: ours; the peer's | MB"
+    print_table(shared, plain)
+    print_table(shared + " | 10x rows: time; MB | 10x columns: time; MB", grown)
+    print_table("Task | ms | Speed-up | Same bits", threaded)
+    print(*faults, sep="\n", file=sys.stderr)
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

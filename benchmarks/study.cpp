@@ -1,7 +1,9 @@
+#include <foldwise/metric/concordance.hpp>
 #include <foldwise/metric/time_dependent.hpp>
 #include <foldwise/model/scorer.hpp>
 #include <foldwise/resample/batch_folds.hpp>
 #include <foldwise/resample/k_fold.hpp>
+#include <foldwise/strategy/tuned.hpp>
 #include <foldwise/study/catalogue.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <foldwise/table/survival_data.hpp>
@@ -14,9 +16,10 @@ namespace fw = foldwise;
 namespace {
 
 /// 74 strategies on 20 x 5 folds, under both schemes.
-double whole_study() {
+double whole_study(int threads) {
   const auto data = fw::survival_data(fw::read_table(FOLDWISE_SOURCE_DIR "/examples/data/sepsis_sim_train.csv"),
-                                      {.time = "time", .event = "event", .batch = "plate", .ignore = {"id", "C0"}});
+                                      {.time = "time", .event = "event", .batch = "plate", .ignore = {"id", "C0"}})
+                        .with_context({.executor = fw::ThreadExecutor{threads}});
   const auto strategies = fw::survival_catalogue(data, {.dichotomise = {{"C2", 4.0}, {"C3", 12.0}}});
   double sum = 0;
   const auto add = [&](const auto& resampler) {
@@ -31,16 +34,24 @@ double whole_study() {
 }  // namespace
 
 void add_study(const Workload& w) {
+  const auto nested_lasso = [&w](int threads) {
+    const fw::Tuned lasso{fw::CoxLasso{.min_lambda_ratio = 0.05}, fw::KFold{.folds = 10}};
+    const auto data = w.survival().with_context({.executor = fw::ThreadExecutor{threads}});
+    return fw::cross_validate(data, lasso, fw::KFold{.folds = 5}).pooled(fw::HarrellC{}).value();
+  };
+  if (w.name == "array" || w.name == "genome") {
+    w.add_figure("nested_lasso", [=] { return nested_lasso(1); });
+    w.add_figure("nested_lasso_2_threads", [=] { return nested_lasso(2); });
+  }
   if (w.name != "panel") return;
-  const auto data = [&w] { return fw::SurvivalData{fw::borrow(w.x), w.time, w.event}; };
-  w.add("backward_aic", [=] { return fw::BackwardAic{}.fit(data()).model.aic(); });
-  w.add("mfp", [=] { return fw::Mfp{}.fit(data()).cox().aic(); });
-  const fw::Scorer scorer(fw::Pipeline{fw::MedianImpute{}, fw::Mfp{.select = 1, .alpha = 1}}.fit(data()).freeze());
+  const fw::Scorer scorer(
+      fw::Pipeline{fw::MedianImpute{}, fw::Mfp{.select = 1, .alpha = 1}}.fit(w.survival()).freeze());
   const Eigen::VectorXd patient = w.x.row(0);
   w.add("one_patient", [=, time = w.time.mean()] {
     return scorer.risk({patient.data(), static_cast<std::size_t>(patient.size())}, time);
   });
   Workload sepsis;
   sepsis.name = "sepsis";
-  sepsis.add("study", whole_study);
+  sepsis.add_figure("study", [] { return whole_study(1); });
+  sepsis.add_figure("study_2_threads", [] { return whole_study(2); });
 }

@@ -8,7 +8,7 @@ set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_O
 add_executable(example_embed embed.cpp)
 target_link_libraries(example_embed PRIVATE foldwise_own)
 
-foreach(example breast_cancer sepsis_study)
+foreach(example breast_cancer sepsis_study benchmark_fitter)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE foldwise_own)
 endforeach()
@@ -21,3 +21,8 @@ target_link_libraries(validation_simulation PRIVATE foldwise_own)
 
 add_executable(linear_simulation simulation/linear_simulation.cpp)
 target_link_libraries(linear_simulation PRIVATE foldwise_own CLI11::CLI11)
+
+if(FOLDWISE_MPI)
+  add_executable(cluster cluster.cpp)
+  target_link_libraries(cluster PRIVATE foldwise_own MPI::MPI_CXX nlohmann_json::nlohmann_json)
+endif()

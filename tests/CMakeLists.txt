@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED CONFIG)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
-set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io report)
+set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io report benchmark)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(foldwise_tests ${sources})
@@ -30,6 +30,14 @@ add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_t
 
 add_test(NAME browser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.sh $<TARGET_FILE:foldwise_program>
                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+if(FOLDWISE_MPI)
+  add_executable(two_ranks mpi/two_ranks.cpp)
+  target_link_libraries(two_ranks PRIVATE foldwise_own doctest::doctest MPI::MPI_CXX nlohmann_json::nlohmann_json)
+  target_include_directories(two_ranks PRIVATE .)
+  add_test(NAME mpi COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi/mpi_test.sh ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:two_ranks>
+                            $<TARGET_FILE:cluster> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
 
 # The samples are written for reading, so they are compiled without our warnings, and clang-tidy passes over them.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)

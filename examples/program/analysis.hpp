@@ -73,7 +73,8 @@ std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
   if (!references.empty())
     options.normalise = {.references = spelled(cohort, references),
                          .best = best_references,
-                         .efficiencies = spelled(cohort, efficiencies)};
+                         .efficiencies = spelled(cohort, efficiencies),
+                         .limit = cq_limit};
   if (!omitted.empty()) options.omitted = data_of(cohort, fw::only_predictors(cohort, roles, omitted), censor_at);
   for (const std::string& name : spelled(cohort, omitted)) {
     if (fw::detail::contains(options.keep, name))

@@ -24,6 +24,7 @@ struct AnalysisCommand {
   Names keep, omitted, references;
   NamedNumbers dichotomise, efficiencies;
   std::optional<int> best_references;
+  double cq_limit = foldwise::usual_cq_limit;
   std::optional<double> censor_at;
   foldwise::SchemeOptions schemes;
   int permutations = 0;
@@ -47,7 +48,7 @@ struct QpcrCommand {
   Names exports, calibrators, references;
   std::string clinical, id = "id", plate_map, blank, out;
   foldwise::TableOptions table;
-  double limit = 40;
+  double limit = foldwise::usual_cq_limit;
 
   [[nodiscard]] std::string run() const;
 };

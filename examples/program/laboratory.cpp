@@ -94,8 +94,9 @@ std::string QpcrCommand::run() const {
   std::string text = printed(wells, cq);
   std::string next = "--cq " + shell_list(cq.targets()) + " --references " +
                      (references.empty() ? "GENE,GENE" : shell_list(references));
+  if (limit != fw::usual_cq_limit) next += fw::detail::concat(" --limit ", limit);
 
-  fw::NormaliseCq normalise{references};
+  const fw::NormaliseCq normalise{.references = references, .limit = limit};
   if (wells.count(fw::WellRole::standard) > 0) try {
       const fw::StandardCurves curves = fw::standard_curves(wells, limit);
       text += printed(curves);

@@ -83,6 +83,9 @@ void add_analysis(CLI::App& app, AnalysisCommand<Columns>& command) {
       ->needs(references);
   add_numbers(app, "--efficiency", command.efficiencies, "Amplification factors, where they are not 2")
       ->needs(references);
+  app.add_option("--limit", command.cq_limit, "A Cq from here on is a non-detect")
+      ->capture_default_str()
+      ->needs(references);
   app.add_flag("--drop-incomplete", command.columns.drop_incomplete,
                "Drop and report rows with no outcome, batch or subject");
   add_decimal(app, command.table);

@@ -76,6 +76,7 @@
 #include <foldwise/validate/bootstrap_validation.hpp>
 #include <foldwise/validate/calibration.hpp>
 #include <foldwise/validate/compare.hpp>
+#include <foldwise/validate/compare_pooled.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <foldwise/validate/decision_curve.hpp>
 #include <foldwise/validate/external.hpp>

@@ -6,6 +6,7 @@
 #include <foldwise/validate/permutation.hpp>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -42,6 +43,21 @@ struct AddedValue {
   }
 };
 
+namespace detail {
+
+/// Cox, or least squares, on these terms alone.
+template <class Data>
+[[nodiscard]] auto plain_model_of(const std::vector<std::string>& terms) {
+  return OnColumns{terms, Pipeline{MedianImpute{}, PlainFitter<Data>{}}};
+}
+
+/// The rows that have a value for each of the terms at these positions.
+[[nodiscard]] inline Rows rows_with(const Predictors& x, const Rows& terms) {
+  return keep_step(x.schema(), terms).apply(x).complete_rows();
+}
+
+}  // namespace detail
+
 /// Permutes the genes, which are all the terms but the `clinical` ones, as a block. The strategy should keep the
 /// clinical terms unpenalized, or a gene that merely stands in for one of them can seem to add. For that reason
 /// too, rows that lack a clinical term are left out.
@@ -52,20 +68,17 @@ template <class Data, class S, class R, detail::JudgesRows Measure>
   if (options.permutations < 19)
     detail::reject("added_value_test: permutations", options.permutations, "be at least 19, for p to reach 0.05");
   const Rows fixed = detail::positions_of(whole.schema(), clinical, "added_value_test");
-  const Data data = whole.subset(detail::keep_step(whole.schema(), fixed).apply(whole.predictors()).complete_rows());
+  const Data data = whole.subset(detail::rows_with(whole.predictors(), fixed));
   if (2 * data.rows() < whole.rows())
     detail::refuse("added_value_test: only ", data.rows(), " of ", whole.rows(),
                    " rows have every clinical term; ignore the terms that are mostly missing");
   Rows genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
   if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
-  Context uncounted = data.context();  // progress counts the permutations
-  uncounted.progress = nullptr;
-  const Data quiet = data.with_context(uncounted);
   const auto alone =
-      cross_validate(quiet, OnColumns{clinical, Pipeline{MedianImpute{}, detail::PlainFitter<Data>{}}}, resampler);
-  return {detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options), alone.pooled(metric),
-          paired_difference(cross_validate(quiet, strategy, resampler), alone, metric, {.seed = options.seed}),
+      cross_validate(data.with_context(data.context().silent()), detail::plain_model_of<Data>(clinical), resampler);
+  auto [test, real] = detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options);
+  return {std::move(test), alone.pooled(metric), paired_difference(real, alone, metric, {.seed = options.seed}),
           whole.rows() - data.rows()};
 }
 

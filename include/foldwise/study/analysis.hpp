@@ -28,6 +28,7 @@ struct AnalysisOptions {
   int permutations = 0;                    ///< Of the genes if terms are kept, and otherwise of all the predictors.
   std::optional<Data> omitted{};           ///< The same rows, with covariates that were left out.
   std::optional<Data> test{};
+  Spread spread = in_this_process;  ///< Of the permutations.
 };
 
 /// The whole workflow: compare, choose, refit, check and validate.
@@ -119,7 +120,7 @@ void compare_with_baselines(Analysis<Data>& analysis) {
   const IntervalOptions draws{.draws = analysis.data().rows() > 20'000 ? 200 : 1000,
                               .seed = analysis.options.schemes.seed};
   const auto over = [&](const std::vector<std::string>& terms) {
-    const AnyStrategy<Data> plain = OnColumns{terms, Pipeline{MedianImpute{}, PlainFitter<Data>{}}};
+    const AnyStrategy<Data> plain = plain_model_of<Data>(terms);
     const auto baseline = cross_validate(
         analysis.data(), analysis.options.normalise ? Pipeline{*analysis.options.normalise, plain} : plain,
         SameSplits{analysis.held_out().splits()});
@@ -148,7 +149,8 @@ void permute(Analysis<Data>& analysis, const Data& data) {
   const auto& study = analysis.study;
   const AnyStrategy<Data> strategy =
       analysis.options.choose.empty() ? study.best_of() : named(study.strategies, analysis.chosen);
-  const PermutationOptions options{.permutations = analysis.options.permutations, .seed = study.options.seed};
+  const PermutationOptions options{
+      .permutations = analysis.options.permutations, .seed = study.options.seed, .spread = analysis.options.spread};
   const OneRepeat folds{study.conservative().letter == 'B', study.options};
   if (has_genes(analysis)) {
     analysis.added_value = added_value_test(data, analysis.options.keep, strategy, folds, study.metric(), options);

@@ -115,11 +115,8 @@ class Worries {
   }
 
   void gaps() {
-    const Index lacking =
-        data_.rows() -
-        std::ssize(keep_step(data_.schema(), positions_of(data_.schema(), analysis_.options.keep, "keep"))
-                       .apply(data_.predictors())
-                       .complete_rows());
+    const Rows kept = positions_of(data_.schema(), analysis_.options.keep, "keep");
+    const Index lacking = data_.rows() - std::ssize(rows_with(data_.predictors(), kept));
     if (analysis_.over_clinical && !analysis_.added_value && 20 * lacking > data_.rows())
       add(lacking,
           " rows lack a kept term, and a gene can stand in for it; --permutations tests the genes on the complete "

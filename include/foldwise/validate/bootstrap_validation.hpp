@@ -98,12 +98,7 @@ class BootstrapValidation {
   template <detail::JudgesRows Measure>
   [[nodiscard]] Estimate point_632_plus(const Measure& metric) const {
     if (by_ == Draw::batches) detail::refuse(not_for_batches);
-    const std::array parts{apparent(metric), samples_.averaged(metric).estimate(), no_information(metric)};
-    for (const Estimate& part : parts)
-      if (!part.has_value()) return part;
-    constexpr double to_error = -detail::direction<Measure>;
-    return to_error * foldwise::point_632_plus(to_error * parts[0].value(), to_error * parts[1].value(),
-                                               to_error * parts[2].value());
+    return blend<Measure>({apparent(metric), samples_.averaged(metric).estimate(), no_information(metric)});
   }
 
   template <detail::JudgesRows Measure>
@@ -114,8 +109,10 @@ class BootstrapValidation {
                               out_of_bag.estimate(),
                               no_information(metric),
                               optimism_corrected(metric),
-                              by_ == Draw::batches ? Estimate::undefined(not_for_batches) : point_632_plus(metric),
+                              Estimate::undefined(not_for_batches),
                               {}};
+    if (by_ == Draw::subjects)
+      result.point_632_plus = blend<Measure>({result.apparent, result.out_of_bag, result.no_information});
     const double start = result.apparent.value_or(missing);
     if ((result.out_of_bag.value_or(missing) - start) / (result.no_information.value_or(missing) - start) > 0.5)
       result.cautions.emplace_back(
@@ -130,6 +127,16 @@ class BootstrapValidation {
  private:
   static constexpr const char* not_for_batches =
       "the weights of .632+ do not hold when whole batches are drawn; use the out-of-bag figure, or BatchKFold";
+
+  /// .632+, from the apparent, out-of-bag and no-information figures.
+  template <class Measure>
+  [[nodiscard]] static Estimate blend(const std::array<Estimate, 3>& parts) {
+    for (const Estimate& part : parts)
+      if (!part.has_value()) return part;
+    constexpr double to_error = -detail::direction<Measure>;
+    return to_error * foldwise::point_632_plus(to_error * parts[0].value(), to_error * parts[1].value(),
+                                               to_error * parts[2].value());
+  }
 
   [[nodiscard]] const Data& data() const { return samples_.data(); }
 

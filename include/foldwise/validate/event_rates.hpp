@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/concepts.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/text.hpp>
@@ -34,6 +35,15 @@ namespace foldwise::detail {
   if (!(excess > 0.01 * rows * overall * (1 - overall)) || lowest == highest) return {};
   return concat("the folds' event rates by time ", time, " range from ", fixed(100 * lowest, 0), "% to ",
                 fixed(100 * highest, 0), "%, so figures from predicted survival are pessimistic");
+}
+
+/// That caution for a metric of predicted survival, at its last time; none for any other.
+template <class Measure, class Outcome>
+[[nodiscard]] std::string caution_on(const Measure& metric, const Outcome& outcome, const std::vector<Split>& splits) {
+  if constexpr (JudgesSurvival<Measure, Outcome>)
+    if (const std::vector<double> times = metric.times(); !times.empty())
+      return event_rate_caution(outcome, splits, times.back());
+  return {};
 }
 
 }  // namespace foldwise::detail

@@ -48,6 +48,16 @@ struct Figure {
   FoldCounts counts{};
   std::string caution{};  ///< A known bias of this figure on these folds.
 
+  /// Adds the parts and the folds of the same figure on other repeats.
+  void append(const Figure& more) {
+    parts.insert(parts.end(), more.parts.begin(), more.parts.end());
+    if (counts.failed == 0) counts.first_failure = more.counts.first_failure;
+    counts.folds += more.counts.folds;
+    counts.failed += more.counts.failed;
+    counts.flagged += more.counts.flagged;
+    for (const auto& [status, count] : more.counts.flags) counts.flags[status] += count;
+  }
+
   /// Undefined if any fold failed: folds fail on the hard cases, so the rest would flatter. Parts where the metric
   /// itself is undefined, such as a fold with no events, are left out and counted.
   [[nodiscard]] Estimate estimate() const {

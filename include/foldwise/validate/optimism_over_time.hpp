@@ -34,7 +34,9 @@ template <class M, class Measure = TimeAuc>
   OptimismOverTime result;
   for (const double time : times) {
     metric.time = time;
-    result.rows.push_back({time, cv.apparent(metric), cv.averaged(metric), cv.optimism(metric)});
+    const Figure apparent = cv.apparent(metric);
+    const Figure held_out = cv.averaged(metric);
+    result.rows.push_back({time, apparent, held_out, detail::optimism_of(apparent, held_out)});
   }
   return result;
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <foldwise/resample/blocks.hpp>
 #include <foldwise/validate/cross_validate.hpp>
+#include <foldwise/validate/spread.hpp>
 #include <map>
 #include <ostream>
 #include <string>
@@ -20,6 +21,7 @@ struct PermutationOptions {
   /// pass for a signal.
   bool within_batches = true;
   std::uint64_t seed = 0;
+  Spread spread = in_this_process;
 };
 
 /// A cross-validated figure among those of the same procedure on permuted data.
@@ -104,30 +106,30 @@ class Exchange {
 };
 
 /// Permutes the `moved` columns together, and redoes the whole cross-validation each time. The outcomes stay in place,
-/// so the folds do too. Only the figures are kept.
+/// so the folds do too. Only the figures are kept. Returns the real data's cross-validation too.
 template <class Data, class S, class R, class Measure>
-[[nodiscard]] PermutationTest permute_columns(const Data& data, const S& strategy, const R& resampler,
-                                              const Measure& metric, const Rows& moved, const std::string& what,
-                                              const PermutationOptions& options) {
+[[nodiscard]] auto permute_columns(const Data& data, const S& strategy, const R& resampler, const Measure& metric,
+                                   const Rows& moved, const std::string& what, const PermutationOptions& options) {
   if (options.permutations < 1 || options.permutations > 1'000'000)
     reject("permutations", options.permutations, "be 1 to 1000000");
   const Exchange exchange(data, options.within_batches);
-  const Context inner = data.context().inner(data.context().seed);
-  const auto figure = [&](const Data& each) {
-    return cross_validate(each.with_context(inner), strategy, resampler).pooled(metric);
-  };
-  PermutationTest result{
-      figure(data), {}, what + (options.within_batches && !data.batch().empty() ? " within batches" : "")};
-  if (!result.observed.has_value()) return result;
-  result.permuted = filled<Estimate>(options.permutations, missing);
-  data.context().run(result.permuted.size(), [&](std::size_t k) {
-    const Rows source = exchange.draw(Random(mix_seeds({options.seed, inner.seed, k, 0x9E47})));
+  auto real = cross_validate(data.with_context(data.context().silent()), strategy, resampler);
+  PermutationTest test{
+      real.pooled(metric), {}, what + (options.within_batches && !data.batch().empty() ? " within batches" : "")};
+
+  const Data inner = data.with_context(data.context().inner(data.context().seed));
+  const auto permuted = [&](std::size_t k) {
+    const Rows source = exchange.draw(Random(mix_seeds({options.seed, data.context().seed, k, 0x9E47})));
     Eigen::MatrixXd values = data.predictors().matrix();
     for (const Index j : moved) values.col(j) = take(values.col(j), source);
-    result.permuted[k] =
-        figure(data.with_predictors(data.predictors().with_values(std::move(values), data.schema()))).estimate();
-  });
-  return result;
+    const Data shuffled = inner.with_predictors(data.predictors().with_values(std::move(values), data.schema()));
+    return Figures{{.parts = {cross_validate(shuffled, strategy, resampler).pooled(metric).estimate()}}};
+  };
+  const Jobs jobs{test.observed.has_value() ? static_cast<std::size_t>(options.permutations) : 0, permuted,
+                  [&] { return hash_of(data, options.seed); }};
+  for (const Figures& figures : options.spread(jobs, data.context()))
+    test.permuted.push_back(figures.front().parts.front());
+  return std::pair{std::move(test), std::move(real)};
 }
 
 }  // namespace detail
@@ -137,7 +139,8 @@ template <class Data, class S, class R, class Measure>
 [[nodiscard]] PermutationTest permutation_test(const Data& data, const S& strategy, const R& resampler,
                                                const Measure& metric, const PermutationOptions& options = {}) {
   return detail::permute_columns(data, strategy, resampler, metric, detail::sequence(data.columns()),
-                                 "all the predictors", options);
+                                 "all the predictors", options)
+      .first;
 }
 
 }  // namespace foldwise

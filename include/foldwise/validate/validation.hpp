@@ -38,6 +38,19 @@ namespace detail {
   return both;
 }
 
+/// From the apparent and the held-out figures of the same folds.
+[[nodiscard]] inline Figure optimism_of(const Figure& apparent, Figure held_out) {
+  const double sign = std::exchange(held_out.better, Better::lower) == Better::higher ? 1 : -1;
+  held_out.name.insert(0, "optimism of ");
+  if (apparent.counts.failed > held_out.counts.failed) held_out.counts = apparent.counts;
+  for (std::size_t k = 0; k < held_out.parts.size(); ++k) {
+    Estimate& part = held_out.parts[k];
+    if (part.has_value())
+      part = apparent.parts[k].has_value() ? sign * (apparent.parts[k].value() - part.value()) : apparent.parts[k];
+  }
+  return held_out;
+}
+
 }  // namespace detail
 
 /// One strategy's folds. It keeps the data, the splits, each fold's model and its held-out scores, and computes any
@@ -93,18 +106,7 @@ class Validation {
   template <class Measure>
     requires(Measure::needs != Needs::training_scores_too)
   [[nodiscard]] Figure optimism(const Measure& metric) const {
-    const Figure train = apparent(metric);
-    Figure result = averaged(metric);
-    result.name.insert(0, "optimism of ");
-    result.better = Better::lower;
-    if (train.counts.failed > result.counts.failed) result.counts = train.counts;
-    constexpr double sign = detail::direction<Measure>;
-    for (std::size_t k = 0; k < result.parts.size(); ++k) {
-      Estimate& part = result.parts[k];
-      if (part.has_value())
-        part = train.parts[k].has_value() ? sign * (train.parts[k].value() - part.value()) : train.parts[k];
-    }
-    return result;
+    return detail::optimism_of(apparent(metric), averaged(metric));
   }
 
   /// An approximate interval for the pooled figure: it leaves out the variation of training.
@@ -153,10 +155,7 @@ class Validation {
   template <class Measure, class PartOf>
   [[nodiscard]] Figure held_out(const Measure& metric, const char* part_name, const PartOf& part_of) const {
     Figure result = figure(metric, Side::test, part_name, part_of);
-    if constexpr (JudgesSurvival<Measure, typename Data::Outcome>) {
-      const std::vector<double> times = metric.times();
-      if (!times.empty()) result.caution = detail::event_rate_caution(data_.outcome(), splits(), times.back());
-    }
+    result.caution = detail::caution_on(metric, data_.outcome(), splits());
     return result;
   }
 

@@ -1,0 +1,55 @@
+// Work that may be spread over machines. Models do not cross between processes, so each job gives only figures.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/core/context.hpp>
+#include <foldwise/core/data_set.hpp>
+#include <foldwise/core/random.hpp>
+#include <foldwise/validate/figure.hpp>
+#include <functional>
+#include <vector>
+
+namespace foldwise {
+
+using Figures = std::vector<Figure>;
+
+/// Whole repeats or permutations, which do not depend on each other.
+struct Jobs {
+  std::size_t count;
+  std::function<Figures(std::size_t)> run;
+  /// A hash of the data and the seeds, by which processes can tell that they have the same work.
+  std::function<std::uint64_t()> identity;
+};
+
+/// Gives the figures of every job, in order. `OverRanks`, in io/mpi.hpp, is one.
+using Spread = std::function<std::vector<Figures>(const Jobs&, const Context&)>;
+
+/// All the jobs in this process, on the context's executor.
+[[nodiscard]] inline std::vector<Figures> in_this_process(const Jobs& jobs, const Context& context) {
+  std::vector<Figures> result(jobs.count);
+  context.run(jobs.count, [&](std::size_t k) { result[k] = jobs.run(k); });
+  return result;
+}
+
+namespace detail {
+
+template <class Data>
+[[nodiscard]] std::uint64_t hash_of(const Data& data, std::uint64_t seed) {
+  std::uint64_t hash = mix_seeds({seed, data.context().seed});
+  const auto add = [&](const auto& values) {
+    for (const auto value : values) hash = mix_seeds({hash, ordered_bits(static_cast<double>(value))});
+  };
+  for (Index j = 0; j < data.columns(); ++j) add(data.column(j));
+  add(data.weight());
+  if constexpr (requires { data.outcome().response(); }) {
+    add(data.outcome().response());
+  } else {
+    add(data.outcome().time());
+    add(data.outcome().event());
+  }
+  return hash;
+}
+
+}  // namespace detail
+}  // namespace foldwise
