@@ -47,9 +47,9 @@ class InformationRoot {
       const RiskSets::EventTime t = at(sets.times, g);
       if (!is_tied(sets, t)) continue;
       double mixing = 0;
-      for (int k = t.first_term + 1; k < t.first_term + t.end - t.first_event; ++k)  // hazard = term_weight / D
-        mixing += sweep.hazard[k] * sets.fraction[k] * (1 - sets.fraction[k]) * (sweep.total[g] * sweep.hazard[k]);
-      scale_[tie++] = mixing / sets.term_weight[t.first_term] * sweep.before[g];
+      for (int k = t.first_term + 1; k < t.first_term + t.end - t.first_event; ++k)
+        mixing += sweep.hazard[k] * sets.fraction[k] * (1 - sets.fraction[k]) * (sweep.total[g] / sweep.denominator[k]);
+      scale_[tie++] = mixing * sweep.before[g];
     }
     scale_ = scale_.cwiseSqrt();
   }
