@@ -8,8 +8,8 @@ namespace fw = foldwise;
 namespace {
 
 std::vector<int> in_turn(fw::Index rows, int labels) {
-  std::vector<int> result;
-  for (int i = 0; i < rows; ++i) result.push_back(i % labels);
+  std::vector<int> result(static_cast<std::size_t>(rows));
+  for (int i = 0; int& label : result) label = i++ % labels;
   return result;
 }
 

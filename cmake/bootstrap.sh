@@ -24,8 +24,8 @@ case "${1:-}" in
       --test examples/data/sepsis_sim_test.csv --out build/demo/results
     ;;
   test)
-    install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev libbenchmark-dev ccache git \
-      chromium fonts-liberation libopenmpi-dev openmpi-bin
+    install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev ccache git chromium \
+      fonts-liberation locales-all
     cmake --preset test --log-level=WARNING
     cmake --build --preset test
     ctest --preset test

@@ -4,29 +4,44 @@ find_package(nlohmann_json REQUIRED CONFIG)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
-set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io report benchmark)
-list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
+function(add_unit_tests target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE foldwise_own test_main nlohmann_json::nlohmann_json)
+  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
+  target_compile_definitions(${target} PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 26)
+endfunction()
+
+set(folders core table solver resample survival linear metric preprocess validate strategy study model qpcr io report
+            benchmark conformance guest)
+list(TRANSFORM folders APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-add_executable(foldwise_tests ${sources})
-target_link_libraries(foldwise_tests PRIVATE foldwise_own test_main nlohmann_json::nlohmann_json)
-target_include_directories(foldwise_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
-target_compile_definitions(foldwise_tests PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
-set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11
-                      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+add_unit_tests(foldwise_tests ${sources})
+
+add_unit_tests(threaded_tests EXCLUDE_FROM_ALL core/threads_test.cpp model/new_patient_test.cpp)
+set_target_properties(threaded_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE foldwise_own nlohmann_json::nlohmann_json)
+target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+
+add_subdirectory(guest)
 
 # Never built here: it is listed so that clang-tidy sees it.
 add_library(consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)
 target_link_libraries(consumer PRIVATE foldwise_own)
 foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND foldwise_tests --source-file=*/${folder}/*_test.cpp)
-  set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " LABELS unit)
 endforeach()
 
 add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
                               $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
                               $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study> $<TARGET_FILE:from_plates>
-                              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+                              $<TARGET_FILE:benchmark_fitter> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_test(NAME limits COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/limits/limits_test.sh $<TARGET_FILE:foldwise_program>)
 
 add_test(NAME browser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.sh $<TARGET_FILE:foldwise_program>
                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -56,8 +71,16 @@ foreach(route find_package fetch_content)
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
 endforeach()
 
+add_test(NAME package_cpack COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/cpack_test.sh ${CMAKE_CPACK_COMMAND}
+                                    ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/examples/data/lung.csv)
+
 # One compilation holds every misuse, and must report each in the library's own words.
 add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
 target_link_libraries(misuse PRIVATE foldwise::foldwise)
 target_compile_definitions(misuse PRIVATE MISUSE)
 add_test(NAME misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect.cmake)
+
+add_test(NAME fast_math COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -ffast-math -M
+                                "-I$<JOIN:$<TARGET_PROPERTY:foldwise_tests,INCLUDE_DIRECTORIES>,;-I>"
+                                ${CMAKE_CURRENT_SOURCE_DIR}/package/consumer.cpp COMMAND_EXPAND_LISTS)
+set_tests_properties(fast_math PROPERTIES PASS_REGULAR_EXPRESSION "error.*foldwise: compile without -ffast-math")

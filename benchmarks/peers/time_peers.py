@@ -89,10 +89,20 @@ def fitter_jobs(m: np.ndarray) -> Iterator[Job]:
 
     yield cox_job("cox_lasso_path", 1)
     yield cox_job("cox_elastic_net_path", 0.5)
-    yield "lasso_path", "scikit-learn", lambda: lars_path(x, y, Gram="auto", method="lasso", max_iter=5000), path_accuracy
+    yield (
+        "lasso_path",
+        "scikit-learn",
+        lambda: lars_path(x, y, Gram="auto", method="lasso", max_iter=5000),
+        path_accuracy,
+    )
     tuned = LassoLarsCV(cv=10, max_iter=5000)
     if x.size < 5e6:  # on genome it takes a minute, and is far from the fastest
-        yield "lasso_cv", "scikit-learn", lambda: tuned.fit(x, y), lambda _: f"KKT {lasso_miss(tuned.coef_, tuned.alpha_):.0e}"
+        yield (
+            "lasso_cv",
+            "scikit-learn",
+            lambda: tuned.fit(x, y),
+            lambda _: f"KKT {lasso_miss(tuned.coef_, tuned.alpha_):.0e}",
+        )
 
 
 def jobs(folder: Path, name: str, m: np.ndarray) -> Iterator[Job]:

@@ -68,14 +68,11 @@ std::string PredictCommand::run() const {
       fw::score_table(frozen, rows, id.empty() ? fw::identifier_column(rows, frozen.schema()) : rows.find(id),
                       horizons.empty() ? frozen.horizons : horizons, columns);
   constexpr std::size_t most = 20;
-  for (const std::string& name : frozen.needs()) {
-    const Names cells = fw::detail::labels_of(rows, rows.find(name));
-    if (const auto empty = std::count(cells.begin(), cells.end(), "");
-        empty > 0 && !name.ends_with(fw::calibrator_name("")))
-      std::cerr << "Warning: " << fw::detail::quote(name) << " is missing in " << fw::detail::counted(empty, "row")
-                << ", and was imputed.\n";
-  }
-  const std::vector<fw::OutOfRange> outside = frozen.out_of_range(frozen.predictors(rows, columns));
+  const fw::Predictors x = frozen.predictors(rows, columns);
+  for (const auto& [term, count] : frozen.gaps(x))
+    std::cerr << "Warning: " << fw::detail::quote(term) << " is missing in " << fw::detail::counted(count, "row")
+              << ", and was imputed.\n";
+  const std::vector<fw::OutOfRange> outside = frozen.out_of_range(x);
   for (std::size_t k = 0; k < std::min(most, outside.size()); ++k)
     std::cerr << fw::detail::concat(
         "Warning: line ", rows.line(outside[k].row), ": ", fw::detail::quote(outside[k].term), " is ", outside[k].value,

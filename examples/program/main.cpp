@@ -3,6 +3,7 @@
 #include <foldwise/core/version.hpp>
 #include <functional>
 #include <iostream>
+#include <new>
 #include <string>
 
 #include "commands.hpp"
@@ -251,6 +252,9 @@ int main(int argc, char** argv) try {
 } catch (const foldwise::Cancelled&) {
   std::cerr << "foldwise: stopped; no file was changed\n";
   return 130;
+} catch (const std::bad_alloc&) {
+  std::cerr << "foldwise: out of memory; use fewer threads (--threads) or repeats (--repeats), or a larger machine\n";
+  return 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -1,4 +1,3 @@
-#include <atomic>
 #include <map>
 
 #include "support/simulate.hpp"
@@ -20,19 +19,6 @@ TEST_CASE("the shuffle gives every order equally often") {
   }
   CHECK(counts.size() == 6);
   for (const auto& entry : counts) CHECK(std::abs(entry.second - 1000) < 4 * 29);  // SD = sqrt(6000 * 1/6 * 5/6)
-}
-
-static_assert(fw::Executor<fw::SerialExecutor> && fw::Executor<fw::ThreadExecutor> && !fw::Executor<int>);
-
-TEST_CASE("threads run each task once, and carry out the earliest exception") {
-  std::vector<std::atomic<int>> runs(100);
-  fw::ThreadExecutor{4}.run(runs.size(), [&](std::size_t i) { ++runs[i]; });
-  CHECK(std::all_of(runs.begin(), runs.end(), [](const auto& count) { return count == 1; }));
-  const auto throwing = [](std::size_t i) {
-    if (i % 10 == 7) throw std::runtime_error(std::to_string(i));
-  };
-  CHECK_THROWS_WITH(fw::ThreadExecutor{4}.run(100, throwing), "7");
-  CHECK_REFUSES(fw::ThreadExecutor{-1}.run(1, throwing), "threads is -1");
 }
 
 TEST_CASE("the memo reuses a result only for the same data, seed and key, while it lives") {

@@ -215,6 +215,12 @@ TEST_CASE("folds found by subtraction equal folds fitted alone, even if one held
                                     .pooled(fw::MeanSquaredError{})
                                     .value(),
                                 1e-9));
+  const auto net = fw::Tuned{fw::ElasticNet{.path_length = 5}, fw::KFold{}}.fit(data).tuning();
+  for (Index k = 0; k < 5; ++k)
+    CHECK(net.mean[k] == near(fw::cross_validate(data, fw::ElasticNet{.lambda = net.grid[k]}, fw::KFold{})
+                                  .pooled(fw::MeanSquaredError{})
+                                  .value(),
+                              1e-6));
 }
 
 TEST_CASE("default tuning is not upset by a near duplicate, or by as many columns as rows") {

@@ -86,6 +86,23 @@ TEST_CASE("Harrell's C, Uno's C and the AUC count the right pairs") {
   }
 }
 
+TEST_CASE("C, the AUC and the Brier score are the same on any scale of scores, times and weights") {
+  for (int seed = 0; seed < 12; ++seed) {
+    const Sample s(seed);
+    const MatrixXd survival = (1 + (s.score.array() - 25).exp()).inverse();
+    for (const double scale : {0x1p-300, 0x1p300}) {
+      const fw::SurvivalOutcome y(scale * s.y.time(), s.y.event(), {.weight = std::pow(scale, 0.2) * s.y.weight()});
+      const VectorXd scores = s.score * (scale * scale * scale);
+      CHECK(fw::HarrellC{}(y, scores).value() == near(fw::HarrellC{}(s.y, s.score).value(), 1e-12));
+      CHECK(fw::UnoC{scale * s.horizon}(y, scores).value() == near(fw::UnoC{s.horizon}(s.y, s.score).value(), 1e-12));
+      CHECK(fw::TimeAuc{scale * s.horizon}(y, scores).value() ==
+            near(fw::TimeAuc{s.horizon}(s.y, s.score).value(), 1e-12));
+      CHECK(fw::Brier{scale * s.horizon}(y, survival).value() ==
+            near(fw::Brier{s.horizon}(s.y, survival).value(), 1e-12));
+    }
+  }
+}
+
 TEST_CASE("pairs are right for every pattern of times, events and scores on four rows") {
   for (int pattern = 0; pattern < 1 << 12; ++pattern) {
     const auto bits = [&](int shift) {

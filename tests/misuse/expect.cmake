@@ -11,3 +11,11 @@ foreach(expectation IN LISTS expectations)
     message(FATAL_ERROR "The compiler did not say \"${text}\":\n${output}")
   endif()
 endforeach()
+
+# One error each, and none from deeper in the library.
+string(REGEX MATCHALL "error: " errors "${output}")
+list(LENGTH errors found)
+list(LENGTH expectations expected)
+if(NOT found EQUAL expected)
+  message(FATAL_ERROR "${found} errors for ${expected} misuses:\n${output}")
+endif()

@@ -30,6 +30,7 @@ void misuse(const fw::SurvivalData& data) {
   // expect: give the metric static constexpr members
   cv.pooled(Nothing{});
   // expect: to be tuned, a strategy needs Eigen::VectorXd grid
+  // expect: to be tuned, a strategy needs fit_path
   fw::Tuned{fw::Cox{}, fw::KFold{}}.fit(data);
   // expect: a transform's fit(const Data&) const must return a step
   fw::Pipeline{fw::Cox{}, fw::Cox{}}.fit(data);

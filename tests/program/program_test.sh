@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the program and the examples as a user would, from the repository's root:
-#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY FROM_PLATES
+#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY FROM_PLATES BENCHMARK_FITTER
 set -euo pipefail
 foldwise=$1
 work=$(mktemp -d)
@@ -106,6 +106,8 @@ command=qpcr
 run "$work"/plates/run*.txt --clinical "$work/plates/clinical.csv" --calibrators CAL --references REF1,REF2 --out "$work/tidy.csv"
 prints '^Matched 239 samples'
 read -ra suggested < <(tail -1 "$work/out")
+run "$work"/plates/run*.txt --calibrators CAL --references REF1,REF2 --limit 45 --out "$work/late.csv"
+prints ' --limit 45'
 refuses 'one of the input files' "$work"/plates/run1-*.txt --out "$work/plates/run1-REF1.txt"
 command=survival
 refuses 'foldwise qpcr' "$work/plates/run1-REF1.txt" --time days --event died --horizon 365
@@ -136,6 +138,10 @@ run events --hazard-ratio 2 --two-sided
 prints '^66 events'
 run plates "$work/plates/clinical.csv" --id id --time days --event died --plate-size 24 --test-share 0.3
 [ "$(grep -c ',test,' "$work/out")" -eq 72 ] || fail "expected 72 test samples"
+
+"$7" panel >"$work/out"
+prints 'descent, rough'
+prints 'descent, tight'
 
 "$2" >"$work/out"
 prints '^AUC\(365\): 0\.6.*over 20 repeats'

@@ -126,3 +126,25 @@ TEST_CASE("BestOf passes over strategies that fail, and says why if all do") {
   CHECK(model.chosen() == "true");
   CHECK(model.freeze().selected() == Names{"x1", "x2", "x3"});
 }
+
+TEST_CASE("the bound that lets backward elimination skip a candidate holds, and is close for a weak term") {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const auto data = simulate({.rows = seed % 2 == 0 ? 30 : 400,
+                                .columns = 6,
+                                .days = 9,
+                                .strata = 2,
+                                .weights = seed % 3 == 0,
+                                .offset = true,
+                                .seed = seed});
+    fw::detail::Submodels models(data, fw::Ties::efron, "test");
+    const VectorXd bounds = models.least_rises(models.columns_of(fw::detail::sequence(6)), models.full());
+    for (Index j = 0; j < 6; ++j) {
+      Names others = data.schema().term_names();
+      others.erase(others.begin() + j);
+      const double rise =
+          fw::Cox{}.fit(data).log_likelihood() - fw::OnColumns{others, fw::Cox{}}.fit(data).model.log_likelihood();
+      CHECK(bounds[j] <= rise + 1e-9);
+      if (data.rows() == 400 && rise < 1) CHECK(bounds[j] > 0.7 * rise - 1e-5);
+    }
+  }
+}

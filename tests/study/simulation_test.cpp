@@ -22,7 +22,7 @@ TEST_CASE("intervals cover the truth, but one by patient does not hold for new p
   CHECK((patients.tail(2).array() - 0.945).abs().maxCoeff() < 0.035);
   CHECK(simulation::test_set_coverage(240, 10, fw::Draw::subjects, 60, 100).mean[1] < 0.85);
   CHECK(simulation::test_set_coverage(240, 20, fw::Draw::batches, 60, 100).mean[1] > 0.85);
-  CHECK(simulation::out_of_fold_coverage(200, 3, 0.5, 30).mean[0] > 0.8);
+  CHECK(simulation::out_of_fold_coverage(100, 15, 0, 200).mean[0] > 0.9);
 }
 
 TEST_CASE("permutation tests reject about 5% of true nulls, plates or not, and most false ones") {

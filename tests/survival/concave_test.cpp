@@ -15,7 +15,7 @@ VectorXd column_scales(const fw::SurvivalData& data) {
 
 TEST_CASE("SCAD paths are stationary points of Fan and Li's objective, and do not depend on the grid") {
   for (const Design& design :
-       {Design{.rows = 120, .columns = 8},
+       {Design{.rows = 120, .columns = 8}, Design{.rows = 900, .columns = 8, .days = 20},
         Design{.rows = 100, .columns = 300, .days = 12, .strata = 2, .weights = true, .offset = true}}) {
     const auto data = simulate(design);
     const fw::CoxScad scad{.keep = {"x5"}, .path_length = 12, .min_lambda_ratio = design.columns > 8 ? 0.35 : 0.01};

@@ -169,3 +169,15 @@ TEST_CASE("options out of range are refused") {
   CHECK_REFUSES(fw::CoxLasso{}.fit_path(data, VectorXd{{0.1, 0.2}}), "less than the one before");
   CHECK_REFUSES(fw::CoxLasso{}.fit_path(data).at(100), "less than 100");
 }
+
+TEST_CASE("tall paths, which take a step for the next penalty ahead of time, meet the conditions at every penalty") {
+  const auto data = simulate({.rows = 1500, .columns = 160, .days = 25, .strata = 30, .weights = true});
+  for (const double alpha : {1.0, 0.3}) {
+    const auto path = fw::CoxElasticNet{.penalty = {alpha}, .path_length = 40}.fit_path(data);
+    REQUIRE((path.at(30).coefficients().array() != 0).count() * data.rows() >= 200'000);
+    for (Index k = 28; k < 40; ++k)
+      CHECK(PlainPenalized(data, path.at(k).coefficients(), path.lambdas()[k], alpha, VectorXd::Ones(160),
+                           fw::Ties::efron)
+                .kkt_residual <= 1e-6);
+  }
+}

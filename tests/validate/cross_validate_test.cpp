@@ -190,3 +190,19 @@ TEST_CASE("a ranking follows its first metric's direction, and leaves failed str
   }
   CHECK_REFUSES(fw::compare(data, {{"a", fw::Cox{}}, {"a", fw::Cox{}}}, fw::KFold{}), "two strategies are named \"a\"");
 }
+
+TEST_CASE("comparing a repeat at a time gives the ranking of the whole comparison") {
+  const auto data = simulate({.rows = 90});
+  const fw::Strategies<fw::SurvivalData> strategies{
+      {"lasso", tuned_lasso}, {"unlucky", FailsWithoutFirstRow{}}, {"Cox", fw::Cox{}}};
+  const fw::KFold folds{.repeats = 3};
+  CHECK(printed(fw::compare_pooled(data, strategies, folds, fw::in_this_process, fw::HarrellC{}, fw::Brier{0.5})) ==
+        printed(fw::compare(data, strategies, folds).pooled(fw::HarrellC{}, fw::Brier{0.5})));
+}
+
+TEST_CASE("a request whose results could not fit in memory is refused before any fit") {
+  const auto data = simulate({.rows = 110'000, .columns = 1});
+  CHECK_REFUSES(fw::KFold{.repeats = 10'000}.splits(data), "over the limit of 16");
+  CHECK_REFUSES(fw::cross_validate(data, fw::Cox{}, fw::LeaveOneOut{}), "over the limit of 16");
+  CHECK_REFUSES(fw::Cox{}.fit(data).survival(data.predictors(), std::vector(30'000, 0.1)), "over the limit of 16");
+}

@@ -1,5 +1,19 @@
 #include "support/regression.hpp"
 
+namespace {
+
+struct PlainAuc {
+  static constexpr fw::Better better = fw::Better::higher;
+  static constexpr fw::Needs needs = fw::Needs::score;
+  std::optional<fw::SurvivalOutcome> censoring_from{};
+
+  fw::Estimate operator()(const fw::SurvivalOutcome& y, const VectorXd& scores) const {
+    return fw::TimeAuc{.time = 4, .censoring_from = censoring_from}(y, scores);
+  }
+};
+
+}  // namespace
+
 TEST_CASE("calibration, net benefit and risk groups on a test set match R") {
   const Json reference = fixture("reference/validation.json");
   const Json& expected = reference.at("survival");
@@ -59,27 +73,51 @@ TEST_CASE("figures by batch, intervals by patient and by batch, and the surprise
   const auto first = external.data().subset(fw::detail::sequence(11));
   CHECK(plates.groups[0].figure.value() == c(first.outcome(), external.model().predict(first.predictors())).value());
 
-  const fw::ConfidenceInterval patients = external.interval(c);
+  const fw::ConfidenceInterval patients = external.interval(c, {.by = fw::Draw::subjects});
   const VectorXd scores = external.scores().front().values;
   CHECK(patients.standard_error.value() ==
         near(fw::HarrellC::standard_error(external.data().outcome(), scores).value(), 0.08));
   CHECK(has(printed(external.interval(c, {.by = fw::Draw::batches})), "only 9 batches"));
   const auto threaded =
       fw::validate_externally(external.model(), external.data().with_context({.executor = fw::ThreadExecutor{3}}));
-  CHECK(gap(with_ends(threaded.interval(c)), with_ends(patients)) == 0);
+  CHECK(gap(with_ends(threaded.interval(c, {.by = fw::Draw::subjects})), with_ends(patients)) == 0);
   CHECK(has(printed(external.interval(fw::Brier{.time = 99})), "follow-up ends at 14"));
 
   // Copies of a row are one subject, so doubling every row narrows nothing.
   fw::Rows twice = fw::detail::sequence(190);
   for (Index& row : twice) row /= 2;
-  CHECK(fw::validate_externally(external.model(), external.data().subset(twice)).interval(c).lower() ==
-        near(patients.lower(), 1e-12));
+  CHECK(fw::validate_externally(external.model(), external.data().subset(twice))
+            .interval(c, {.by = fw::Draw::subjects})
+            .lower() == near(patients.lower(), 1e-12));
 
   const auto study = fw::compare(train, {{"Cox", fw::Cox{}}}, {.horizons = {7}, .repeats = 2});
   const auto surprise = fw::validation_surprise(study, "Cox", external, c);
   REQUIRE(surprise.schemes.size() == 2);
   CHECK(surprise.schemes[1].surprise.value() ==
         fw::cross_validate(train, fw::Cox{}, fw::BatchKFold{.repeats = 2}).pooled(c).value() - patients.value());
+}
+
+TEST_CASE("by default the wider of the intervals by subject and by batch counts") {
+  const auto model = fw::LeastSquares{}.fit(simulate_response({}));
+  for (const double plate_effect : {0.0, 3.0}) {
+    const auto base = simulate_response({.rows = 200, .batches = 8, .seed = 2});
+    VectorXd y = base.outcome().response();
+    for (Index i = 0; i < y.size(); ++i) y[i] += plate_effect * base.batch().code(i);
+    const auto external = fw::validate_externally(model, base.with_outcome(fw::RegressionOutcome(y)));
+    const auto width = [&](std::optional<fw::Draw> by) {
+      const fw::ConfidenceInterval interval = external.interval(fw::MeanSquaredError{}, {.by = by, .draws = 200});
+      return interval.upper() - interval.lower();
+    };
+    CHECK(width({}) == std::max(width(fw::Draw::subjects), width(fw::Draw::batches)));
+    CHECK((width({}) > 3 * width(fw::Draw::subjects)) == (plate_effect > 0));
+  }
+}
+
+TEST_CASE("the AUC's short cut through bootstrap draws gives the interval that judging each draw does") {
+  const auto data = simulate({.rows = 80, .days = 12, .weights = true});
+  const auto cv = fw::cross_validate(
+      data, fw::Pipeline{fw::Dichotomise{{{"x1", 25.0}}}, fw::OnColumns{{"x1"}, fw::Cox{}}}, fw::KFold{.repeats = 2});
+  CHECK(gap(with_ends(cv.interval(fw::TimeAuc{4})), with_ends(cv.interval(PlainAuc{}))) < 1e-12);
 }
 
 TEST_CASE("too few events, or a failed fold, give a message that names the cause") {

@@ -103,7 +103,8 @@ void measure_fitter(const AnyStrategy<Data>& strategy, const Data& train, const 
     const AnyModel model = usable_fit(strategy, train);
     const double taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     row.seconds = best = std::min(best, taken);
-    if ((spent += taken) < seconds) continue;
+    spent += taken;
+    if (spent < seconds) continue;
     row.held_out = HeldOutMetric<Data>{}(test.outcome(), checked_scores(model, test.predictors()));
     const Optimality found = optimality(train, coefficients_behind(model, test.predictors()), lambda);
     row.objective = found.objective;
@@ -129,9 +130,9 @@ template <class Data>
   for (const InputShape& shape : options.shapes) {
     const SimulatedInput input(shape, options.seed, 500);
     const Data all = input.data<Data>();
-    const Split split{.test = detail::sequence(shape.rows)};
-    const Data train = all.subset(split.test);
-    const Data test = all.subset(split.training_rows(all.rows()));
+    const Rows rows = detail::sequence(all.rows());
+    const Data train = all.subset(Rows(rows.begin(), rows.begin() + shape.rows));
+    const Data test = all.subset(Rows(rows.begin() + shape.rows, rows.end()));
     const double lambda = options.lambda_ratio * optimality(train, Eigen::VectorXd::Zero(shape.columns)).kkt_residual;
     const std::size_t first = result.rows.size();
     for (const Contender<Data>& contender : contenders) {

@@ -9,6 +9,7 @@
 #include <foldwise/core/moments.hpp>
 #include <foldwise/core/random.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -43,7 +44,7 @@ struct SimulatedInput {
   Eigen::VectorXd time, response;
   Eigen::VectorXi event;
 
-  SimulatedInput(const InputShape& given, std::uint64_t seed, Index test_rows = 0) : shape(given) {
+  SimulatedInput(InputShape given, std::uint64_t seed, Index test_rows = 0) : shape(std::move(given)) {
     if (shape.rows < 10 || shape.columns < 1 || test_rows < 0 || shape.rows + test_rows > 1'000'000'000 / shape.columns)
       detail::reject("the input's shape", detail::concat(shape.rows, " x ", shape.columns),
                      "have at least 10 rows and a column, and at most 10^9 values");

@@ -60,14 +60,23 @@ template <class M>
   }
 }
 
-/// Whether `selected()` can be asked. An erased model knows that only when it runs.
+/// Whether `selected()`, `survival()` or `coefficients()` can be asked. An erased model knows that only when it runs.
 template <class M>
 [[nodiscard]] bool offers_selected(const M& model) {
-  if constexpr (requires { model.has_selected(); }) {
-    return model.has_selected();
-  } else {
-    return HasSelected<M>;
-  }
+  if constexpr (requires { model.has_selected(); }) return model.has_selected();
+  return HasSelected<M>;
+}
+
+template <class M>
+[[nodiscard]] bool offers_survival(const M& model) {
+  if constexpr (requires { model.has_survival(); }) return model.has_survival();
+  return HasSurvival<M>;
+}
+
+template <class M>
+[[nodiscard]] bool offers_coefficients(const M& model) {
+  if constexpr (requires { model.has_coefficients(); }) return model.has_coefficients();
+  return HasCoefficients<M>;
 }
 
 // Strategies and transforms

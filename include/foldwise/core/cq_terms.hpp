@@ -24,10 +24,19 @@ namespace detail {
   return term.sources.size() == 1 && term == undetected_term(term.sources.front());
 }
 
+[[nodiscard]] inline bool is_raw_cq(const Schema& schema, const std::string& name) {
+  return schema.has(name) && schema.has(undetected_term(name).name);
+}
+
+/// The gene whose calibrator this column would hold, by its name; empty if none.
+[[nodiscard]] inline std::string calibrated_gene(const std::string& column) {
+  const std::string gene = column.substr(0, column.rfind(' '));
+  return column == calibrator_name(gene) ? gene : std::string();
+}
+
 /// Whether the term is a mark of non-detects or a calibrator, which are no predictors of their own.
 [[nodiscard]] inline bool serves_cq(const Schema& schema, const Term& term) {
-  const std::string gene = term.name.substr(0, term.name.rfind(' '));
-  return marks_undetected(term) || (term.name == calibrator_name(gene) && schema.has(undetected_term(gene).name));
+  return marks_undetected(term) || is_raw_cq(schema, calibrated_gene(term.name));
 }
 
 /// Imputing raw Cq would fill in references, and would turn non-detects into average values.

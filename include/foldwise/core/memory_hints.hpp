@@ -26,12 +26,4 @@ inline void prefer_huge_pages([[maybe_unused]] void* buffer, [[maybe_unused]] st
 #endif
 }
 
-/// An uninitialized matrix that may be as large as the data.
-template <class Matrix = Eigen::MatrixXd>
-[[nodiscard]] Matrix large_matrix(Index rows, Index columns) {
-  Matrix result(rows, columns);
-  prefer_huge_pages(result.data(), static_cast<std::size_t>(result.size()) * sizeof(typename Matrix::Scalar));
-  return result;
-}
-
 }  // namespace foldwise::detail

@@ -4,21 +4,16 @@
 #include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
-#include <foldwise/core/memory_hints.hpp>
+#include <foldwise/core/large_matrix.hpp>
+#include <foldwise/core/limits.hpp>
 #include <foldwise/core/schema.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/core/values.hpp>
-#include <limits>
 #include <memory>
 #include <string_view>
 #include <utility>
 
 namespace foldwise {
-
-inline constexpr Index most_rows = std::numeric_limits<int>::max() / 2;
-
-/// Squares of larger values, summed, could overflow.
-inline constexpr double largest_value = 1e100;
 
 namespace detail {
 
@@ -53,8 +48,8 @@ class Predictors {
   explicit Predictors(Values values, Schema schema = Schema(), Groups stratum = {}, Eigen::VectorXd offset = {})
       : schema_(std::move(schema)), stratum_(std::move(stratum)), offset_(std::move(offset)) {
     const Values::View view = values.view();
-    if (view.rows() > most_rows)
-      detail::reject("the number of rows", view.rows(), detail::concat("be at most ", most_rows));
+    detail::require_row_count(view.rows());
+    detail::require_column_count(view.cols());
     if (schema_.columns() == 0 && view.cols() > 0) schema_ = Schema(view.cols());
     if (schema_.columns() != view.cols())
       detail::refuse("the schema names ", detail::counted(schema_.columns(), "column"), " but the matrix has ",

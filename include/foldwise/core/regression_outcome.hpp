@@ -16,6 +16,7 @@ class RegressionOutcome {
   explicit RegressionOutcome(VectorView response, Eigen::VectorXd weight = {})
       : body_(
             std::make_shared<const Body>(Body{response, detail::checked_weights(std::move(weight), response.size())})) {
+    if (response.lpNorm<1>() <= largest_value) return;
     for (Index i = 0; i < size(); ++i)
       if (!(std::abs(response[i]) <= largest_value))
         detail::reject(detail::concat("the response in row ", i + 1), response[i],

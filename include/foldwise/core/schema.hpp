@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/limits.hpp>
 #include <foldwise/core/text.hpp>
 #include <foldwise/core/types.hpp>
 #include <initializer_list>
@@ -36,7 +37,13 @@ class Schema {
 
   // NOLINTBEGIN(google-explicit-constructor): names and terms are passed as they are
   Schema(std::vector<Term> terms) : Schema() {
-    for (const Term& term : terms) body_->columns += term.width();
+    for (const Term& term : terms) {
+      if (std::ssize(term.levels) > most_levels)
+        detail::reject("the number of levels of " + detail::quote(term.name), term.levels.size(),
+                       detail::concat("be at most ", most_levels));
+      body_->columns += term.width();
+    }
+    detail::require_column_count(body_->columns);
     std::call_once(body_->indexed, [&] { body_->index(std::move(terms)); });
   }
   Schema(const std::vector<std::string>& names) : Schema(numeric_terms(names)) {}

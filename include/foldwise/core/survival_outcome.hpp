@@ -34,6 +34,7 @@ class SurvivalOutcome {
  public:
   /// `event` is 1 for an event and 0 for censoring.
   SurvivalOutcome(VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event, OutcomeOptions options = {}) {
+    detail::require_row_count(time.size());
     Body body{time,
               event,
               detail::checked_weights(std::move(options.weight), time.size()),
@@ -98,7 +99,6 @@ class SurvivalOutcome {
 
   static void validate(const Body& body) {
     const Index n = body.time.size();
-    if (n > most_rows) detail::reject("the number of rows", n, detail::concat("be at most ", most_rows));
     detail::require_length("event", body.event.size(), n);
 
     if (!body.stratum.empty()) detail::require_length("stratum", body.stratum.size(), n);

@@ -15,11 +15,25 @@ namespace foldwise {
 /// The format that is written. Every later version of foldwise reads it.
 inline constexpr int model_format = 1;
 
-inline constexpr std::uintmax_t largest_model_bytes = 200'000'000;
-
 namespace detail {
 
 inline constexpr std::string_view model_marker = "foldwise model";
+
+inline void require_model_size(const std::string& source, std::uintmax_t bytes) {
+  if (bytes > largest_model_bytes) refuse(source, " is over 200 MB, which no model file may be");
+}
+
+/// Before parsing, since each level takes many times its one byte.
+inline void require_shallow(const std::string& source, std::string_view json) {
+  bool in_text = false;
+  int depth = 0;
+  for (std::size_t i = 0; i < json.size(); i += json[i] == '\\' ? 2U : 1U) {
+    if (json[i] == '"') in_text = !in_text;
+    if (!in_text && (json[i] == ']' || json[i] == '}')) --depth;
+    if (!in_text && (json[i] == '[' || json[i] == '{') && ++depth > deepest_json)
+      refuse(source, " is nested over ", deepest_json, " levels deep, which no model file may be");
+  }
+}
 
 template <class Archive>
 void describe_file(Archive& archive, FrozenModel& model) {
@@ -38,12 +52,13 @@ void describe_file(Archive& archive, FrozenModel& model) {
 /// A model from the text of a model file. `source` names it in messages.
 [[nodiscard]] inline FrozenModel model_from_json(std::string_view text, const std::string& source = "the model file") {
   using Json = detail::JsonReader::Json;
-  if (text.size() > largest_model_bytes) detail::refuse(source, " is over 200 MB, which no model file may be");
+  detail::require_model_size(source, text.size());
   const std::string wrong_file =
       source + " is not a foldwise model file; give the model.json that --out or save_model wrote";
   if (const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
       first != std::string_view::npos && text[first] != '{')
     detail::refuse(wrong_file);
+  detail::require_shallow(source, text);
   Json json;
   try {
     json = Json::parse(text);
@@ -89,7 +104,7 @@ void save_model(const M& fitted, const std::filesystem::path& path) {
 }
 
 [[nodiscard]] inline FrozenModel load_model(const std::filesystem::path& path) {
-  return model_from_json(detail::read_file(path), detail::printable(path.string()));
+  return model_from_json(detail::read_file(path, detail::require_model_size), detail::printable(path.string()));
 }
 
 }  // namespace foldwise

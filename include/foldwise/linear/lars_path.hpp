@@ -61,7 +61,8 @@ class LarsPath {
   }
 
   /// By decreasing lambda. The first has no penalized column.
-  [[nodiscard]] const std::vector<Knot>& knots() const { return knots_; }
+  [[nodiscard]] const std::vector<Knot>& knots() const& { return knots_; }
+  [[nodiscard]] std::vector<Knot> knots() const&& { return knots_; }
 
   /// A lambda above the first knot gives the first model, and a step past the last gives the last.
   [[nodiscard]] LinearModel at_fraction(double fraction) const { return at(PathIndex::fraction, fraction); }

@@ -100,7 +100,7 @@ template <JudgesSurvival<SurvivalOutcome> M>
 [[nodiscard]] Estimate null_model_figure(const M& metric, const SurvivalOutcome& outcome) {
   const KaplanMeier curve(outcome);
   const std::vector<double> times = metric.times();
-  Eigen::MatrixXd survival(outcome.size(), std::ssize(times));
+  Eigen::MatrixXd survival = detail::large_matrix(outcome.size(), std::ssize(times));
   for (Index k = 0; k < survival.cols(); ++k) {
     Estimate probability = curve(detail::at(times, k));
     if (!probability.has_value()) return probability;

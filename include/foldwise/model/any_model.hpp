@@ -26,6 +26,7 @@ class AnyModel {
   [[nodiscard]] std::vector<std::string> selected() const { return held_->selected(); }
   [[nodiscard]] bool has_selected() const { return held_->has_selected(); }
   [[nodiscard]] Eigen::VectorXd coefficients() const { return held_->coefficients(); }
+  [[nodiscard]] bool has_survival() const { return held_->has_survival(); }
   [[nodiscard]] bool has_coefficients() const { return held_->has_coefficients(); }
   [[nodiscard]] FitStatus status() const { return held_->status(); }
   [[nodiscard]] FrozenModel freeze() const { return held_->freeze(); }
@@ -50,6 +51,7 @@ class AnyModel {
     [[nodiscard]] virtual std::vector<std::string> selected() const = 0;
     [[nodiscard]] virtual Eigen::VectorXd coefficients() const = 0;
     [[nodiscard]] virtual bool has_selected() const = 0;
+    [[nodiscard]] virtual bool has_survival() const = 0;
     [[nodiscard]] virtual bool has_coefficients() const = 0;
     [[nodiscard]] virtual FitStatus status() const = 0;
     [[nodiscard]] virtual FrozenModel freeze() const = 0;
@@ -66,7 +68,8 @@ class AnyModel {
 
     [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const override { return model.predict(x); }
     [[nodiscard]] bool has_selected() const override { return offers_selected(model); }
-    [[nodiscard]] bool has_coefficients() const override { return HasCoefficients<M>; }
+    [[nodiscard]] bool has_survival() const override { return offers_survival(model); }
+    [[nodiscard]] bool has_coefficients() const override { return offers_coefficients(model); }
     [[nodiscard]] FitStatus status() const override { return status_of(model); }
 
     [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const override {

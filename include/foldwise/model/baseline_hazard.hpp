@@ -40,7 +40,7 @@ struct BaselineHazard {
   /// The same, rows x times.
   [[nodiscard]] Eigen::MatrixXd survival(VectorView scores, const Groups& stratum,
                                          const std::vector<double>& times) const {
-    Eigen::MatrixXd result(scores.size(), std::ssize(times));
+    Eigen::MatrixXd result = detail::large_matrix(scores.size(), std::ssize(times));
     std::map<int, Eigen::RowVectorXd> curves;
     for (Index i = 0; i < scores.size(); ++i) {
       const auto [curve, added] = curves.try_emplace(stratum.code(i), result.cols());

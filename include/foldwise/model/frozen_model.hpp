@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <foldwise/core/sort.hpp>
 #include <foldwise/model/baseline_hazard.hpp>
@@ -116,6 +117,24 @@ struct FrozenModel {
     });
     detail::sort_by(found, [](const OutOfRange& each) { return static_cast<double>(each.row); });
     return found;
+  }
+
+  /// The terms that it needs and that some of these rows lack, each with the number of such rows. A non-detect is no
+  /// gap.
+  [[nodiscard]] std::vector<std::pair<std::string, Index>> gaps(const Predictors& x) const {
+    const std::set<std::string> needed = needs();
+    std::vector<std::pair<std::string, Index>> result;
+    for (const Term& term : x.schema().terms()) {
+      if (!needed.contains(term.name) || detail::serves_cq(x.schema(), term)) continue;
+      const Eigen::VectorXd values = x.column(term.name);
+      const Eigen::VectorXd undetected =
+          detail::is_raw_cq(x.schema(), term.name) ? x.column(undetected_term(term.name).name) : Eigen::VectorXd();
+      Index lacking = 0;
+      for (Index i = 0; i < x.rows(); ++i)
+        lacking += std::isnan(values[i]) && !(undetected.size() > 0 && undetected[i] > 0) ? 1 : 0;
+      if (lacking > 0) result.emplace_back(term.name, lacking);
+    }
+    return result;
   }
 
   /// One for each column of `score.schema`. Members' are averaged, with 0 where one leaves a column out.

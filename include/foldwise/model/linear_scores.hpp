@@ -35,9 +35,10 @@ struct LinearScores {
     Eigen::MatrixXd scores = large_matrix(x.rows(), size());
     for (Index k = 0; k < size(); ++k) scores.col(k) = start;
     // Columns go in the order in which they enter the path, so that a block of them can skip the points before that.
-    Eigen::VectorXd enters = Eigen::VectorXd::Zero(centre.size());
-    for (Index k = 0; k < enters.size(); ++k)
-      for (Index point = 0; point + 1 < size() && slopes(k, point) == 0; ++point) ++enters[k];
+    Eigen::VectorXd enters = Eigen::VectorXd::Constant(centre.size(), static_cast<double>(size() - 1));
+    for (Index point = size() - 2; point >= 0; --point)
+      for (Index k = 0; k < enters.size(); ++k)
+        enters[k] = slopes(k, point) == 0 ? enters[k] : static_cast<double>(point);
     const Eigen::VectorXi order = stable_order(enters);
     Eigen::MatrixXd block = large_matrix(x.rows(), std::min<Index>(centre.size(), 48));
     Eigen::MatrixXd its_slopes(block.cols(), size());

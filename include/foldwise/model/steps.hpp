@@ -58,24 +58,35 @@ struct ProductStep {
   [[nodiscard]] const Schema& output() const { return result; }
 
   void map(MatrixView in, MatrixRef out) const {
-    Index next = 0;
-    for (const Source& source : columns) out.col(next++) = in.col(source.column);
-    for (const auto& [a, b] : pairs) {
-      const Source first = detail::at(columns, a);
-      const Source second = detail::at(columns, b);
-      for (Index i = 0; i < in.rows(); ++i)
-        out(i, next) = (std::clamp(out(i, a), first.lowest, first.highest) - first.centre) *
-                       (std::clamp(out(i, b), second.lowest, second.highest) - second.centre);
-      ++next;
-    }
+    for (Index k = 0; const Source& source : columns) out.col(k++) = in.col(source.column);
+    add_products(out);
   }
 
-  [[nodiscard]] Predictors apply(const Predictors& x) const { return detail::mapped(*this, x); }
+  /// It reads only its own columns, of what may be thousands.
+  [[nodiscard]] Predictors apply(const Predictors& given) const {
+    const Predictors x = conform(given, schema);
+    Eigen::MatrixXd values = detail::large_matrix(x.rows(), result.columns());
+    for (Index k = 0; const Source& source : columns) x.copy_column(source.column, values.col(k++).data());
+    add_products(values);
+    return x.with_values(std::move(values), result);
+  }
 
   void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
     for (const Source& source : columns)
       if (source.lowest < source.highest)
         detail::find_out_of_range(x, source.column, source.lowest, source.highest, true, found);
+  }
+
+ private:
+  void add_products(MatrixRef out) const {
+    for (Index next = std::ssize(columns); const auto& [a, b] : pairs) {
+      const Source first = detail::at(columns, a);
+      const Source second = detail::at(columns, b);
+      for (Index i = 0; i < out.rows(); ++i)
+        out(i, next) = (std::clamp(out(i, a), first.lowest, first.highest) - first.centre) *
+                       (std::clamp(out(i, b), second.lowest, second.highest) - second.centre);
+      ++next;
+    }
   }
 };
 

@@ -143,6 +143,8 @@ struct ChainedEquations {
     if (train.columns() > most_imputed_columns)
       detail::refuse("chained equations take at most ", most_imputed_columns, " columns, and the data have ",
                      train.columns(), "; use MedianImpute");
+    detail::require_room(24.0 * imputations * static_cast<double>(train.rows() * train.columns()), "ask for fewer",
+                         imputations, " imputations of ", train.rows(), " rows");
     detail::require_no_raw_cq(train.schema(), "ChainedEquations");
     return train.memoized(*this, [&] {
       const Eigen::MatrixXd outcome = detail::outcome_columns(train);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <foldwise/linear/linear_problem.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
+#include <foldwise/solver/loss.hpp>
 #include <foldwise/solver/score_test.hpp>
 #include <foldwise/solver/t_distribution.hpp>
 #include <foldwise/survival/cox_problem.hpp>

@@ -39,6 +39,10 @@ class CqTable {
       }
     targets_.assign(targets.begin(), targets.end());
     require_one_spelling(targets_, "targets");
+    // A result, and its cell in the tidy table.
+    detail::require_room(100 * static_cast<double>(all.size() * targets_.size()),
+                         "check that the columns of samples and of targets hold those", "a table of ", all.size(),
+                         " samples and ", targets_.size(), " targets");
     for (const std::string& name : options.calibrators)
       if (!all.contains(name))
         detail::refuse("no sample is named ", detail::quote(name), ", so it cannot be a calibrator");

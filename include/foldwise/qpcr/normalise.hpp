@@ -100,21 +100,17 @@ struct NormaliseCq {
     return result;
   }
 
-  static bool is_cq(const Schema& schema, const std::string& name) {
-    return schema.has(name) && schema.has(undetected_term(name).name);
-  }
-
   void validate(const Schema& schema) const {
     if (!(limit > 0 && limit <= 100)) detail::reject("NormaliseCq: limit", limit, "lie in (0, 100]");
     if (references.empty()) detail::refuse("NormaliseCq: name at least one reference gene");
     for (const std::string& name : references)
-      if (!is_cq(schema, name))
+      if (!detail::is_raw_cq(schema, name))
         detail::refuse("NormaliseCq: the reference gene ", detail::quote(name),
                        schema.has(name)
                            ? " was not read as raw Cq; list it and the targets as `cq` columns"
                            : " is not among the predictors, which are " + detail::listed(schema.term_names()));
     for (const auto& [name, efficiency] : efficiencies) {
-      if (!is_cq(schema, name))
+      if (!detail::is_raw_cq(schema, name))
         detail::refuse("NormaliseCq: an efficiency is given for ", detail::quote(name),
                        ", which is no column of raw Cq");
       if (!(efficiency >= 1.4 && efficiency <= 2.5))
@@ -158,7 +154,7 @@ struct NormaliseCq {
     std::set<std::string> of_cq;
     std::vector<Term> targets;
     for (const Term& term : schema.terms()) {
-      if (!is_cq(schema, term.name)) continue;
+      if (!detail::is_raw_cq(schema, term.name)) continue;
       of_cq.insert({term.name, undetected_term(term.name).name, calibrator_name(term.name)});
       const bool reference = detail::contains(references, term.name);
       (reference ? step.references : step.targets).push_back(learn(step, raw, term.name));

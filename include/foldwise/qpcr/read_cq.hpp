@@ -132,6 +132,7 @@ class ExportReader {
         columns_ = ExportColumns(cells_of(tokens_.records[header_]));
         if (!columns_.names_results()) continue;
         if (tokens_.bad_quote_line >= tokens_.records[header_].line) refuse_quote(source_, tokens_.bad_quote_line);
+        require_within_limits(source_, tokens_);
         return;
       }
     }

@@ -9,6 +9,7 @@
 #include <map>
 #include <numeric>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -43,22 +44,17 @@ namespace detail {
 
 /// The wells of one sample and target on one plate.
 struct Replicates {
-  std::vector<double> detected{};
+  std::vector<double> detected{};  ///< Increasing, so that the order of the wells cannot change their sum.
   Index wells = 0;
   std::string place{};
 
-  [[nodiscard]] double spread() const {
-    return detected.empty() ? 0
-                            : *std::max_element(detected.begin(), detected.end()) -
-                                  *std::min_element(detected.begin(), detected.end());
-  }
+  [[nodiscard]] double spread() const { return detected.empty() ? 0 : detected.back() - detected.front(); }
+  [[nodiscard]] bool is_measured() const { return 2 * std::ssize(detected) >= wells; }
 
-  /// The mean of those that were detected, if at least half were. It is summed in order of size, not of the wells.
-  [[nodiscard]] CqResult result() const {
-    if (2 * std::ssize(detected) < wells) return {CqResult::State::non_detect};
-    const std::multiset<double> sorted(detected.begin(), detected.end());
-    return {CqResult::State::measured,
-            std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(sorted.size())};
+  /// Of those that were detected, if at least half were; else missing.
+  [[nodiscard]] double mean() const {
+    return is_measured() ? std::accumulate(detected.begin(), detected.end(), 0.0) / static_cast<double>(detected.size())
+                         : missing;
   }
 };
 
@@ -81,6 +77,9 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
     if (its.wells++ == 0) its.place = well.place;
     if (well.cq < limit) its.detected.push_back(well.cq);
   }
+  for (auto& [sample, targets] : result)
+    for (auto& [target, plates] : targets)
+      for (auto& [plate, its] : plates) std::sort(its.detected.begin(), its.detected.end());
   return result;
 }
 
@@ -91,7 +90,7 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
   for (const std::string& name : calibrators) {
     const auto& targets = all.at(name);
     const bool run = targets.contains(target) && targets.at(target).contains(plate);
-    const double cq = run ? targets.at(target).at(plate).result().cq : missing;
+    const double cq = run ? targets.at(target).at(plate).mean() : missing;
     if (std::isnan(cq))
       refuse("the calibrator ", quote(name), run ? " was not detected" : " has no well", " for ", quote(target),
              " on plate ", quote(plate),
@@ -105,33 +104,32 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
 [[nodiscard]] inline CqResult across_plates(const ReplicateMap& all, const std::string& sample,
                                             const std::string& target, const ReplicateOptions& options) {
   const std::map<std::string, Replicates>& plates = all.at(sample).at(target);
-  const auto is_measured = [](const auto& entry) { return entry.second.result().state == CqResult::State::measured; };
+  const auto is_measured = [](const auto& entry) { return entry.second.is_measured(); };
   if (std::none_of(plates.begin(), plates.end(), is_measured))
     return {plates.empty() ? CqResult::State::not_run : CqResult::State::non_detect};
-  CqResult mean{CqResult::State::measured, 0, 0};
-  std::vector<std::pair<double, std::string>> values;  // a non-detect counts as the limit
-  for (const auto& [plate, replicates] : plates) {
-    const CqResult one = replicates.result();
-    const bool measured = one.state == CqResult::State::measured;
-    values.emplace_back((measured ? one.cq : options.limit) -
-                            (options.calibrators.empty() ? 0 : calibrator_cq(all, options.calibrators, target, plate)),
-                        concat(measured ? "Cq " + fixed(one.cq, 2) : "a non-detect", " on plate ", quote(plate), " (",
-                               replicates.place, ')'));
-  }
-  const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  if (high->first - low->first > options.largest_conflict)
-    refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", low->second, ", and ",
-           high->second,
-           ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators "
-           "(--calibrators)");
+  CqResult sum{CqResult::State::measured, 0, 0};
   double count = 0;
+  std::vector<std::pair<double, std::string_view>> values;  // a non-detect counts as the limit
   for (const auto& [plate, replicates] : plates) {
-    if (replicates.result().state != mean.state) continue;
-    mean.cq += replicates.result().cq;
-    mean.calibrator += calibrator_cq(all, options.calibrators, target, plate);
+    const double cq = replicates.mean();
+    const double calibrator = calibrator_cq(all, options.calibrators, target, plate);
+    values.emplace_back((std::isnan(cq) ? options.limit : cq) - (options.calibrators.empty() ? 0 : calibrator), plate);
+    if (std::isnan(cq)) continue;
+    sum = {sum.state, sum.cq + cq, sum.calibrator + calibrator};
     ++count;
   }
-  return {mean.state, mean.cq / count, mean.calibrator / count};
+  const auto described = [&](std::string_view plate) {
+    const Replicates& its = plates.at(std::string(plate));
+    return concat(its.is_measured() ? "Cq " + fixed(its.mean(), 2) : "a non-detect", " on plate ", quote(plate), " (",
+                  its.place, ')');
+  };
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  if (high->first - low->first > options.largest_conflict)
+    refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", described(low->second),
+           ", and ", described(high->second),
+           ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators "
+           "(--calibrators)");
+  return {sum.state, sum.cq / count, sum.calibrator / count};
 }
 
 }  // namespace detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/core/error.hpp>
@@ -10,6 +9,8 @@
 #include <ostream>
 #include <set>
 #include <string>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
@@ -45,17 +46,17 @@ class Wells {
   }
 
   /// Refuses a second result for one target in one well of one plate.
-  void add(const Well& well) {
+  void add(Well well) {
     const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;
     if (file != well.plate_file && !file.empty() && !well.plate_file.empty())
       detail::refuse(file, " and ", well.plate_file, " would both be plate ", detail::quote(well.plate),
                      "; rename one, or give each plate a name");
     const std::string& where = well.position.empty() ? well.place : well.position;
-    if (const auto [earlier, added] = seen_.try_emplace({well.plate, where, well.target}, wells_.size());
+    if (const auto [earlier, added] = seen_.try_emplace(well.plate + '\0' + where + '\0' + well.target, wells_.size());
         !added && !where.empty())
       detail::refuse(well.place, ": this well of plate ", detail::quote(well.plate), " was read already, at ",
                      wells_[earlier->second].place, "; read each file once, and give each plate a name of its own");
-    wells_.push_back(well);
+    wells_.push_back(std::move(well));
   }
 
   void add(const Wells& more) {
@@ -93,7 +94,7 @@ class Wells {
 
  private:
   std::vector<Well> wells_;
-  std::map<std::array<std::string, 3>, std::size_t> seen_;
+  std::unordered_map<std::string, std::size_t> seen_;
   std::map<std::string, std::string> plate_files_;
 };
 

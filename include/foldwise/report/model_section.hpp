@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <foldwise/model/formula.hpp>
+#include <foldwise/report/markup.hpp>
 #include <foldwise/report/section_parts.hpp>
 #include <string>
 #include <utility>

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <foldwise/report/markup.hpp>
 #include <foldwise/report/section_parts.hpp>
 #include <set>
 #include <string>

@@ -73,6 +73,7 @@ struct BatchKFold {
   [[nodiscard]] std::vector<Split> splits(const Data& data) const {
     const detail::Blocks blocks = detail::batch_blocks(data, "BatchKFold");
     detail::require_folds("BatchKFold", folds, repeats, blocks.count(), detail::describe_batches(data, blocks));
+    detail::require_room_for_splits("BatchKFold", repeats, data.rows());
     std::vector<Split> result;
     std::set<std::vector<int>> seen;
     for (int repeat = 0; repeat < repeats; ++repeat) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <foldwise/core/disjoint_sets.hpp>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/limits.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/types.hpp>
@@ -98,6 +99,12 @@ inline void require_folds(const std::string& resampler, int folds, int repeats, 
   if (folds > available)
     refuse(resampler, ": folds is ", folds, " but the data have only ", described,
            available < 2 ? "; at least 2 are needed" : concat("; use at most ", available, " folds (--folds)"));
+}
+
+/// Each repeat lists every row, or in a bootstrap up to twice as many.
+inline void require_room_for_splits(const std::string& resampler, int repeats, Index rows) {
+  require_room(16.0 * repeats * static_cast<double>(rows), "ask for fewer", resampler, ": ", repeats, " repeats of ",
+               rows, " rows");
 }
 
 template <class Data>

@@ -60,6 +60,7 @@ struct Bootstrap {
     if (draws < 1 || draws > detail::most_repeats)
       detail::reject("Bootstrap: draws", draws, detail::concat("be 1 to ", detail::most_repeats));
     const detail::Blocks blocks = detail::blocks_to_draw(data, by, "Bootstrap");
+    detail::require_room_for_splits("Bootstrap", draws, data.rows());
     std::vector<Split> result;
     for (int repeat = 0; repeat < draws; ++repeat) {
       Random random = detail::random_for(data, seed, repeat);

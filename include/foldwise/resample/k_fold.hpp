@@ -52,6 +52,7 @@ struct BasicKFold {
   [[nodiscard]] std::vector<Split> splits(const Data& data) const {
     const detail::Blocks blocks = detail::unit_blocks(data);
     detail::require_folds(name(), folds, repeats, blocks.count(), detail::describe_units(data, blocks));
+    detail::require_room_for_splits(name(), repeats, data.rows());
     std::vector<Split> result;
     for (int repeat = 0; repeat < repeats; ++repeat)
       blocks.add_splits(detail::deal(blocks, folds, Stratified, detail::random_for(data, seed, repeat)), folds, repeat,

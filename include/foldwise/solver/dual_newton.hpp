@@ -7,6 +7,7 @@
 #include <foldwise/solver/large_products.hpp>
 #include <foldwise/solver/products.hpp>
 #include <iterator>
+#include <utility>
 
 namespace foldwise::detail {
 

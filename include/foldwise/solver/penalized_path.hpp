@@ -82,6 +82,8 @@ template <Loss L, class Visit>
   const Eigen::VectorXd weight = take(weights, result.columns);
   const Eigen::VectorXd inverse_weight = (weight.array() > 0).select(weight.cwiseInverse(), 0.0);
 
+  result.beta = large_matrix(weight.size(), grid.size());
+
   Eigen::MatrixXd kernel = Eigen::MatrixXd::Zero(n, n);
   for_each_block(source, result.columns, [&](Index first, Eigen::MatrixXd& z) {
     for (Index j = 0; j < z.cols(); ++j) z.col(j) *= std::sqrt(inverse_weight[first + j]);
@@ -109,7 +111,6 @@ template <Loss L, class Visit>
   }
 
   // The residuals are measured afresh, on the original columns.
-  result.beta.resize(weight.size(), grid.size());
   Eigen::MatrixXd per_row = Eigen::MatrixXd::Zero(n, grid.size());
   Index next_kept = 0;
   for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixXd& z) {

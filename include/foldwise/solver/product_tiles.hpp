@@ -15,7 +15,8 @@ namespace foldwise::detail {
 template <std::size_t N, class Matrix>
 [[nodiscard]] auto columns_from(Matrix& matrix, Index row, Index column) {
   std::array<decltype(matrix.data()), N> starts{};
-  for (auto& start : starts) start = matrix.data() + row + std::min(column++, matrix.cols() - 1) * matrix.outerStride();
+  const Index stride = matrix.size() == 0 ? 0 : matrix.outerStride();  // an empty one's pointer may be null
+  for (auto& start : starts) start = matrix.data() + row + std::min(column++, matrix.cols() - 1) * stride;
   return starts;
 }
 

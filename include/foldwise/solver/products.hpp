@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <array>
-#include <foldwise/core/memory_hints.hpp>
+#include <foldwise/core/large_matrix.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/solver/product_tiles.hpp>
 
@@ -90,8 +90,9 @@ inline void times(MatrixView a, VectorView v, VectorRef out) {
 /// Makes room for `columns` columns, keeping the first `used`.
 inline void reserve_columns(Eigen::MatrixXd& matrix, Index rows, Index used, Index columns, Index most) {
   if (columns <= matrix.cols() && rows == matrix.rows()) return;
-  // Room for as many columns as rows is only address space until it is written.
-  Eigen::MatrixXd larger = large_matrix(rows, std::min(most, std::max(2 * columns, std::min<Index>(rows, 1024))));
+  // Room to spare is only address space until it is written.
+  const Index ample = std::min({rows, Index{1024}, 100'000'000 / std::max<Index>(1, rows)});
+  Eigen::MatrixXd larger = large_matrix(rows, std::min(most, std::max(2 * columns, ample)));
   std::copy_n(matrix.data(), used * rows, larger.data());
   matrix.swap(larger);
 }

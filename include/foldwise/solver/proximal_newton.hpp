@@ -9,6 +9,7 @@
 #include <foldwise/solver/products.hpp>
 #include <foldwise/solver/quadratic_model.hpp>
 #include <optional>
+#include <utility>
 
 namespace foldwise::detail {
 

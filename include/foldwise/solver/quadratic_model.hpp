@@ -71,6 +71,7 @@ class QuadraticModel {
     if (added == 0) return;
     if (size > gram_.rows()) {
       const Index room = std::min(most_columns_, size + size / 2 + 32);
+      require_room(8.0 * static_cast<double>(size * size), "use fewer columns", "the Hessian of ", size, " columns");
       gram_.conservativeResize(room, room);
     }
     if (crossed_ == 0) {

@@ -27,6 +27,24 @@ struct BackwardAic {
   bool operator==(const BackwardAic&) const = default;
 
  private:
+  struct Candidate {
+    Index position, first_column, width;
+    double least_rise;  ///< Of the loss, without it.
+  };
+
+  /// The terms after the first `kept`: the likeliest to go first, and among equals the last.
+  static std::vector<Candidate> candidates(const Schema& schema, const Rows& terms, Index kept,
+                                           const Eigen::VectorXd& rises) {
+    std::vector<Candidate> result;
+    for (Index k = std::ssize(terms) - 1, first = rises.size(); k >= kept; --k) {
+      const Index width = schema.term(detail::at(terms, k)).width();
+      first -= width;
+      result.push_back({k, first, width, width == 0 ? 0 : rises.segment(first, width).maxCoeff()});
+    }
+    detail::sort_by(result, [](const Candidate& each) { return each.least_rise; });
+    return result;
+  }
+
   template <class Data>
   [[nodiscard]] Rows eliminate(const Data& train) const {
     using Fit = detail::Submodels::Fit;
@@ -43,11 +61,11 @@ struct BackwardAic {
       const Eigen::MatrixXd z = models.columns_of(terms);
       Fit best = current;
       Index dropped = -1;
-      for (Index k = std::ssize(terms) - 1, first = z.cols(); k >= std::ssize(kept); --k) {
-        const Index width = schema.term(detail::at(terms, k)).width();
-        first -= width;
+      for (const auto& [k, first, width, least_rise] :
+           candidates(schema, terms, std::ssize(kept), models.least_rises(z, current))) {
+        if (least_rise > half_aic(best) - half_aic(current) + static_cast<double>(width) && least_rise > 0) continue;
         const auto aliased = std::count_if(current.aliased.begin(), current.aliased.end(),
-                                           [&](Index j) { return j >= first && j < first + width; });
+                                           [from = first, to = first + width](Index j) { return j >= from && j < to; });
         const double to_beat = half_aic(best) - static_cast<double>(current.df() - width);
         Fit without = models.fit_without(z, current, first, width, aliased == width ? detail::infinity : to_beat);
         if (aliased < width && !(half_aic(without) < half_aic(best))) continue;

@@ -5,6 +5,7 @@
 #include <ostream>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace foldwise {
 
@@ -29,11 +30,21 @@ class BestModel : public AnyModel {
 
 namespace detail {
 
-/// A ranked strategy on all the rows. Throws an `Error` if it has no figure, or its fit is not usable.
+/// The first of the ranked strategies that has a figure and can be fitted to all the rows. Throws an `Error` that
+/// begins with `otherwise`, and gives the first one's reason, if none can.
 template <class Data>
-[[nodiscard]] AnyModel refit(const Ranking::Entry& entry, const Strategies<Data>& strategies, const Data& data) {
-  if (!entry.figures.front().has_value()) throw Error(entry.figures.front().estimate().reason());
-  return usable_fit(named(strategies, entry.name), data);
+[[nodiscard]] BestModel refit_best(const std::vector<Ranking::Entry>& ranked, const Strategies<Data>& strategies,
+                                   const Data& data, const std::string& otherwise) {
+  std::string reason;
+  for (const Ranking::Entry& entry : ranked) {
+    std::optional<AnyModel> model;
+    std::string failure = entry.figures.front().estimate().reason();
+    if (failure.empty())
+      failure = failure_of([&] { model = usable_fit(named(strategies, entry.name), data); }).value_or("");
+    if (model) return {std::move(*model), entry.name, std::ssize(strategies)};
+    if (reason.empty()) reason = failure;
+  }
+  throw Error(otherwise + reason);
 }
 
 }  // namespace detail
@@ -49,15 +60,8 @@ struct BestOf {
 
   [[nodiscard]] BestModel fit(const Data& train) const {
     const detail::SameSplits splits{detail::inner_splits(train, resampler, "BestOf")};
-    const Ranking ranking = compare(train, strategies, splits).pooled(metric);
-    std::string reason;
-    for (const Ranking::Entry& entry : ranking.entries()) {
-      std::optional<AnyModel> model;
-      const auto failure = detail::failure_of([&] { model = detail::refit(entry, strategies, train); });
-      if (model) return {std::move(*model), entry.name, std::ssize(strategies)};
-      if (reason.empty()) reason = failure.value_or("");
-    }
-    throw Error("no strategy could be chosen on inner folds: " + reason);
+    return detail::refit_best(compare(train, strategies, splits).pooled(metric).entries(), strategies, train,
+                              "no strategy could be chosen on inner folds: ");
   }
 };
 

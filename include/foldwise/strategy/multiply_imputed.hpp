@@ -38,6 +38,7 @@ struct AveragedModel {
   }
 
   [[nodiscard]] bool has_selected() const { return offers_selected(models.front()); }
+  [[nodiscard]] bool has_survival() const { return offers_survival(models.front()); }
 
   [[nodiscard]] std::vector<std::string> selected() const
     requires HasSelected<M>

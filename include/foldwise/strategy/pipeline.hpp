@@ -30,6 +30,8 @@ struct PipelineModel {
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return model.predict(step.apply(x)); }
   [[nodiscard]] FitStatus status() const { return status_of(model); }
   [[nodiscard]] bool has_selected() const { return offers_selected(model); }
+  [[nodiscard]] bool has_survival() const { return offers_survival(model); }
+  [[nodiscard]] bool has_coefficients() const { return offers_coefficients(model); }
 
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const
     requires HasSurvival<M>

@@ -22,7 +22,8 @@ class TunedModel : public M {
  public:
   TunedModel(M chosen_model, TuningCurve tuning_curve) : M(std::move(chosen_model)), curve_(std::move(tuning_curve)) {}
 
-  [[nodiscard]] const TuningCurve& tuning() const { return curve_; }
+  [[nodiscard]] const TuningCurve& tuning() const& { return curve_; }
+  [[nodiscard]] TuningCurve tuning() const&& { return curve_; }
 
   friend std::ostream& operator<<(std::ostream& out, const TunedModel& model) {
     if constexpr (requires(const M& base) { out << base; }) out << static_cast<const M&>(model);

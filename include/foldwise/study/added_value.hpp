@@ -75,8 +75,8 @@ template <class Data, class S, class R, detail::JudgesRows Measure>
   Rows genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
   if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
-  const auto alone =
-      cross_validate(data.with_context(data.context().silent()), detail::plain_model_of<Data>(clinical), resampler);
+  const Data quiet = data.with_context(data.context().silent());  // progress counts the permutations
+  const auto alone = cross_validate(quiet, detail::plain_model_of<Data>(clinical), resampler);
   auto [test, real] = detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options);
   return {std::move(test), alone.pooled(metric), paired_difference(real, alone, metric, {.seed = options.seed}),
           whole.rows() - data.rows()};

@@ -75,14 +75,8 @@ class OverallProgress {
 
   [[nodiscard]] const Context& context() const { return context_; }
 
-  /// Runs `work`, each of whose tasks is worth `weight`. Other tasks go uncounted.
-  template <class Work>
-  [[nodiscard]] auto counting(std::size_t weight, const Work& work) const {
-    state_->weight = weight;
-    auto result = work();
-    state_->weight = 0;
-    return result;
-  }
+  /// From now on each task is worth `weight`, which is 0 for loops too short to count.
+  void count_tasks_as(std::size_t weight) const { state_->weight = weight; }
 
  private:
   struct State {
@@ -95,18 +89,12 @@ class OverallProgress {
 
 /// The best strategy that can be fitted to all the rows, or the user's choice.
 template <class Data>
-[[nodiscard]] std::pair<std::string, AnyModel> choose_and_fit(const SchemeComparison<Data>& study,
-                                                              const std::string& wanted) {
-  std::string reason;
-  for (const Ranking::Entry& entry : study.conservative().ranking.entries()) {
-    if (!wanted.empty() && entry.name != wanted) continue;
-    std::optional<AnyModel> model;
-    const auto failure = failure_of([&] { model = refit(entry, study.strategies, study.data()); });
-    if (model) return {entry.name, std::move(*model)};
-    if (reason.empty()) reason = failure.value_or("");
-  }
-  throw Error((wanted.empty() ? "no strategy could" : quote(wanted) + " could not") +
-              " be validated and fitted: " + reason);
+[[nodiscard]] BestModel choose_and_fit(const SchemeComparison<Data>& study, const std::string& wanted) {
+  std::vector<Ranking::Entry> ranked = study.conservative().ranking.entries();
+  std::erase_if(ranked, [&](const Ranking::Entry& entry) { return !wanted.empty() && entry.name != wanted; });
+  return refit_best(
+      ranked, study.strategies, study.data(),
+      (wanted.empty() ? "no strategy could" : quote(wanted) + " could not") + " be validated and fitted: ");
 }
 
 template <class Data>
@@ -203,19 +191,21 @@ template <class Data>
                            permutation * count(options.permutations));
   const Data data = given.with_context(progress.context());
 
-  SchemeComparison<Data> study = progress.counting(1, [&] { return compare(data, list.strategies, options.schemes); });
-  const auto [chosen, model] = detail::choose_and_fit(study, options.choose);
+  progress.count_tasks_as(1);
+  SchemeComparison<Data> study = compare(data, list.strategies, options.schemes);
+  progress.count_tasks_as(0);
+  const BestModel model = detail::choose_and_fit(study, options.choose);
   Shortlist shortlist = study.shortlist();
-  Validation<Data, AnyModel> nested = progress.counting(choice, [&] { return study.nested(); });
-  Analysis<Data> result{options, std::move(list), std::move(study), std::move(shortlist),
-                        chosen,  model.freeze(),  model.status(),   std::move(nested)};
+  progress.count_tasks_as(choice);
+  Validation<Data, AnyModel> nested = study.nested();
+  progress.count_tasks_as(0);
+  Analysis<Data> result{options,        std::move(list), std::move(study), std::move(shortlist),
+                        model.chosen(), model.freeze(),  model.status(),   std::move(nested)};
   if constexpr (std::same_as<Data, SurvivalData>) result.model.horizons = options.schemes.horizons;
   detail::compare_with_baselines(result);
-  if (options.permutations > 0)
-    static_cast<void>(progress.counting(permutation, [&] {
-      detail::permute(result, data);
-      return true;
-    }));
+  progress.count_tasks_as(permutation);
+  if (options.permutations > 0) detail::permute(result, data);
+  progress.count_tasks_as(0);
   if (options.omitted) {
     OmittedOptions horizon;
     if (!result.model.horizons.empty()) horizon.time = result.model.horizons.front();

@@ -139,16 +139,9 @@ class Worries {
 
   void test_values() {
     if (!analysis_.external) return;
-    const Predictors& x = analysis_.external->data().predictors();
-    const std::set<std::string> needed = analysis_.model.needs();
     std::vector<std::string> imputed;
-    for (const Term& term : x.schema().terms()) {
-      if (!needed.contains(term.name) || serves_cq(x.schema(), term)) continue;
-      Index lacking = x.column(term.name).array().isNaN().count();
-      if (x.schema().has(undetected_term(term.name).name))
-        lacking -= (x.column(undetected_term(term.name).name).array() > 0).count();
-      if (lacking > 0) imputed.push_back(concat(term.name, " in ", counted(lacking, "row")));
-    }
+    for (const auto& [term, rows] : analysis_.model.gaps(analysis_.external->data().predictors()))
+      imputed.push_back(concat(term, " in ", counted(rows, "row")));
     if (!imputed.empty()) add("The test set lacks values, which were imputed: ", listed(imputed));
     std::set<Index> rows;
     for (const OutOfRange& value : analysis_.model.out_of_range(analysis_.external->data().predictors()))

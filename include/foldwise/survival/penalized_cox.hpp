@@ -63,7 +63,7 @@ struct PenalizedCoxProblem : CoxProblem {
 
   template <Penalty P>
   [[nodiscard]] PenalizedCoxPath solve(const SurvivalData& train, const P& penalty, VectorView grid) {
-    Eigen::MatrixXd log_hazards(loss.sweep().time_count(), grid.size());
+    Eigen::MatrixXd log_hazards = large_matrix(loss.sweep().time_count(), grid.size());
     PathSolution solution = solve_path(loss, columns, weights, penalty, grid, [&](Index k) {
       train.context().throw_if_cancelled();
       if (k >= 0) log_hazards.col(k) = loss.log_hazard();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/solver/large_products.hpp>
 #include <foldwise/solver/newton.hpp>
 #include <foldwise/survival/cox_problem.hpp>
 #include <string_view>
@@ -60,6 +61,35 @@ class Submodels {
     Eigen::VectorXd start = Eigen::VectorXd::Zero(rest.cols());
     if (with.finite()) start << with.beta.head(first), with.beta.tail(after);
     return fit(rest, start, to_beat);
+  }
+
+  /// For each column of `z`, a lower bound on how far the loss rises without it; 0 where none is known.
+  /// Along a move d, the loss's third derivative is at most range(z d) times its second. With t^2 = d'Hd, that range is
+  /// at most k t, where k is twice the longest row of z in the norm of inverse(H). So the loss rises by at least
+  /// (exp(-k t) + k t - 1) / k^2, and t is at least the column's Wald statistic.
+  [[nodiscard]] Eigen::VectorXd least_rises(MatrixView z, const Fit& with) {
+    Eigen::VectorXd rises = Eigen::VectorXd::Zero(z.cols());
+    if (z.cols() == 0 || !with.finite() || !with.aliased.empty()) return rises;
+    Eigen::VectorXd eta(z.rows());
+    times(z, with.beta, eta);
+    static_cast<void>(problem_.loss.evaluate(eta));
+    problem_.loss.linearize();
+    Eigen::MatrixXd hessian(z.cols(), z.cols());
+    problem_.loss.hessian(z, hessian);
+    Cholesky factor;
+    Rows dependent;
+    factor.factor(hessian, 1e-6 * hessian.diagonal(), &dependent);
+    if (!dependent.empty()) return rises;
+    Eigen::MatrixXd root = Eigen::MatrixXd::Identity(z.cols(), z.cols());  // root root' = inverse(H)
+    for (Index j = 0; j < z.cols(); ++j) factor.solve_upper(root.col(j));
+    Eigen::MatrixXd whitened = Eigen::MatrixXd::Zero(z.rows(), z.cols());
+    add_product(z, root, whitened);
+    const double k = 2 * std::sqrt(whitened.cwiseAbs2().rowwise().sum().maxCoeff());
+    for (Index j = 0; j < z.cols(); ++j) {
+      const double reach = k * std::abs(with.beta[j]) / root.row(j).norm();
+      rises[j] = std::max(0.0, (std::expm1(-reach) + reach) / (k * k) - 1e-6);  // less what rounding could add
+    }
+    return rises;
   }
 
   /// The standardized columns of these terms, side by side.

@@ -94,7 +94,7 @@ template <class Columns, class Data>
   std::erase_if(empty, [&](const std::string& name) { return !data.column(name).array().isNaN().all(); });
   if (!empty.empty()) text += detail::concat("No value at all, so of no use: ", detail::listed(empty), ".\n");
   std::erase_if(terms, [&](const std::string& name) {
-    return detail::contains(empty, name) || data.schema().has(undetected_term(name).name);
+    return detail::contains(empty, name) || detail::is_raw_cq(data.schema(), name);
   });
   if (!terms.empty())
     text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
@@ -169,8 +169,8 @@ template <class Columns>
   for (const std::string& name : columns.cq) cq.insert(table.find(name));
   std::erase_if(cq, [&](Index j) { return left_out.contains(j); });
   for (const Index j : predictors) {  // a calibrator tells the plate, so it must never be fitted
-    const std::string gene = table.name(j).substr(0, table.name(j).rfind(' '));
-    if (table.name(j) != calibrator_name(gene) || left_out.contains(j) || !contains(table.names(), gene)) continue;
+    const std::string gene = calibrated_gene(table.name(j));
+    if (left_out.contains(j) || !table.has(gene)) continue;
     if (left_out.contains(table.find(gene))) {
       left_out.insert(j);
     } else if (!cq.contains(table.find(gene))) {

@@ -90,9 +90,9 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
              cells > width ? "; name every column, and quote a cell that holds the delimiter"
                            : "; give a missing value an empty cell, and remove notes below the table");
   }
-  std::unordered_set<std::string> seen;
+  table.column_named.reserve(static_cast<std::size_t>(width));
   for (Index cell = shift; cell < width; ++cell) {
-    std::string name = decoded(table.tokens.raw(table.text, header, cell - shift));
+    const std::string name = decoded(table.tokens.raw(table.text, header, cell - shift));
     if (name.empty()) {
       const auto blank = [&](const Record& record) { return bare(table.tokens.raw(table.text, record, cell)).empty(); };
       if (std::all_of(records.begin(), records.end(), blank) || (cell == 0 && all_distinct(table, records, 0)))
@@ -100,10 +100,8 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
       refuse(table.source, ", line ", header.line, ": column ", cell + 1,
              " holds values but has no name; name it or remove it");
     }
-    if (!seen.insert(name).second)
+    if (!table.add_column(name, cell))
       refuse(table.source, ", line ", header.line, ": two columns are named ", quote(name), "; rename or remove one");
-    table.names.push_back(std::move(name));
-    table.cell_of_column.push_back(cell);
   }
 }
 

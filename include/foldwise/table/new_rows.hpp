@@ -54,7 +54,8 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
 [[nodiscard]] inline Predictors new_rows(const Table& table, const Schema& schema, const std::set<std::string>& needed,
                                          const NewRowColumns& columns) {
   require_columns(table, schema, needed);
-  Eigen::MatrixXd values = Eigen::MatrixXd::Constant(table.rows(), schema.columns(), missing);
+  Eigen::MatrixXd values = large_matrix(table.rows(), schema.columns());
+  values.setConstant(missing);
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& term = schema.term(t);
     const bool mark = marks_undetected(term);
@@ -63,7 +64,7 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
     const Index column = table.find(mark ? term.sources.front() : term.name);
     if (term.categorical()) {
       read_category(table, column, term, out);
-    } else if (mark || schema.has(undetected_term(term.name).name)) {
+    } else if (mark || is_raw_cq(schema, term.name)) {
       out = read_cq_column(table, column).col(mark ? 1 : 0);
     } else {
       out = table.numbers(table.name(column));

@@ -16,8 +16,6 @@
 
 namespace foldwise {
 
-inline constexpr std::size_t largest_table_bytes = 2'000'000'000;
-
 /// Each is found from the file if it is not given.
 struct TableOptions {
   std::optional<char> delimiter{};
@@ -48,7 +46,14 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
          ": a quoted cell is not closed properly, or a quote stands alone; close it, and double any quote inside it");
 }
 
-[[nodiscard]] inline std::string read_file(const std::filesystem::path& path) {
+inline void require_within_limits(const std::string& source, const Tokens& tokens) {
+  if (!tokens.too_large.empty()) refuse(source, ", ", tokens.too_large, "; check that it is the table that you meant");
+}
+
+/// `require_size(source, bytes)` refuses one that is too large, before it is read.
+[[nodiscard]] inline std::string read_file(const std::filesystem::path& path,
+                                           void (&require_size)(const std::string&,
+                                                                std::uintmax_t) = require_table_size) {
   const std::string source = printable(path.string());
   std::error_code ignored;
   std::ifstream file(path, std::ios::binary);
@@ -56,7 +61,7 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
     refuse("cannot open ", source, "; check that it is the name of a file that you may read");
   const std::uintmax_t size =
       std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
-  require_table_size(source, size);
+  require_size(source, size);
   std::string text;
   text.reserve(static_cast<std::size_t>(size) + 4096);
   prefer_huge_pages(text.data(), text.capacity());
@@ -66,7 +71,7 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
     text.resize(before + chunk);
     file.read(text.data() + before, static_cast<std::streamsize>(chunk));
     text.resize(before + static_cast<std::size_t>(file.gcount()));
-    require_table_size(source, text.size());
+    require_size(source, text.size());
   }
   if (file.bad()) refuse("reading ", source, " failed part of the way; check the disk, and try again");
   return text;
@@ -87,6 +92,7 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
   const char delimiter = options.delimiter ? *options.delimiter : detail::find_delimiter(table->text);
   table->tokens = detail::Tokenizer(table->text, delimiter).read();
   if (table->tokens.bad_quote_line != 0) detail::refuse_quote(source, table->tokens.bad_quote_line);
+  detail::require_within_limits(source, table->tokens);
   if (table->tokens.records.empty()) detail::refuse(source, " is empty; it must have a header and at least one row");
 
   const auto skipped = static_cast<Index>(detail::find_header(*table));

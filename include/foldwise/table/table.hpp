@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -24,8 +25,17 @@ struct TableText {
   std::string text;
   Tokens tokens;
   std::vector<std::string> names;
+  std::unordered_map<std::string, Index> column_named;
   Rows cell_of_column;
   std::vector<NumberFormat> formats;  ///< By column.
+
+  /// False if there is one of that name already.
+  [[nodiscard]] bool add_column(const std::string& name, Index cell) {
+    if (!column_named.try_emplace(name, std::ssize(names)).second) return false;
+    names.push_back(name);
+    cell_of_column.push_back(cell);
+    return true;
+  }
 };
 
 }  // namespace detail
@@ -39,7 +49,8 @@ class Table {
 
   [[nodiscard]] Index rows() const { return std::ssize(records_); }
   [[nodiscard]] Index columns() const { return std::ssize(names()); }
-  [[nodiscard]] const std::vector<std::string>& names() const { return body_->names; }
+  [[nodiscard]] const std::vector<std::string>& names() const& { return body_->names; }
+  [[nodiscard]] std::vector<std::string> names() const&& { return body_->names; }
   [[nodiscard]] const std::string& name(Index column) const { return detail::at(names(), column); }
   [[nodiscard]] const std::string& source() const { return body_->source; }
 
@@ -48,11 +59,12 @@ class Table {
   /// The line of the file on which a row begins, from 1.
   [[nodiscard]] Index line(Index row) const { return detail::at(records_, row).line; }
 
+  [[nodiscard]] bool has(const std::string& name) const { return body_->column_named.contains(name); }
+
   /// The column of that name, or else the only one that differs from it in letter case alone.
   [[nodiscard]] Index find(const std::string& name) const {
     const std::string wanted(detail::trimmed(name));
-    const auto exact = std::find(names().begin(), names().end(), wanted);
-    if (exact != names().end()) return exact - names().begin();
+    if (has(wanted)) return body_->column_named.at(wanted);
     Rows alike;
     for (Index j = 0; j < columns(); ++j)
       if (detail::lower_case(this->name(j)) == detail::lower_case(wanted)) alike.push_back(j);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <foldwise/table/read_table.hpp>
 #include <memory>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,10 +17,8 @@ class TableBuilder {
 
   /// Call for every column before the first row.
   void add_column(const std::string& name, const NumberFormat& format = {}) {
-    if (!names_.insert(name).second)
+    if (!text_->add_column(name, std::ssize(text_->names)))
       refuse(text_->source, " would have two columns named ", quote(name), "; rename one");
-    text_->cell_of_column.push_back(std::ssize(text_->names));
-    text_->names.push_back(name);
     text_->formats.push_back(format);
   }
 
@@ -35,6 +32,7 @@ class TableBuilder {
   [[nodiscard]] Table build() && {
     require_table_size(text_->source, text_->text.size());
     if (!lines_.empty()) text_->tokens = Tokenizer(text_->text, ',').read();
+    require_within_limits(text_->source, text_->tokens);
     std::vector<Record> records = std::move(text_->tokens.records);
     for (std::size_t r = 0; r < records.size(); ++r) records[r].line = static_cast<std::uint32_t>(lines_[r]);
     return {std::move(text_), std::move(records)};
@@ -42,7 +40,6 @@ class TableBuilder {
 
  private:
   std::shared_ptr<TableText> text_;
-  std::set<std::string> names_;
   Rows lines_;
 };
 

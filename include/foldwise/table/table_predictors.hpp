@@ -17,7 +17,6 @@ namespace foldwise {
 
 /// A text column with more levels than this is taken for identifiers or notes, unless it is declared categorical.
 inline constexpr Index most_undeclared_levels = 20;
-inline constexpr Index most_levels = 1000;
 
 namespace detail {
 

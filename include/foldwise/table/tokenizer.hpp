@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/core/limits.hpp>
 #include <foldwise/core/memory_hints.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/table/special_bytes.hpp>
@@ -66,6 +67,7 @@ struct Tokens {
   std::vector<std::uint32_t> starts;  ///< For each record, where its cells start, and where one more would.
   std::vector<Record> records;
   std::uint32_t bad_quote_line = 0;  ///< The first cell whose quotes do not close at its end; 0 if none.
+  std::string too_large;             ///< Which limit stopped the reading, and where; empty if none did.
 
   [[nodiscard]] std::string_view raw(std::string_view text, const Record& record, Index cell) const {
     const std::uint32_t* const start = starts.data() + record.first + cell;
@@ -88,7 +90,7 @@ class Tokenizer {
   [[nodiscard]] Tokens read(std::size_t most_records = std::numeric_limits<std::size_t>::max()) && {
     if (most_records > text_.size()) tokens_.starts.reserve(text_.size() / 4);
     prefer_huge_pages(tokens_.starts.data(), tokens_.starts.capacity() * sizeof(std::uint32_t));
-    while (next_ < text_.size() && tokens_.records.size() < most_records) read_record();
+    while (next_ < text_.size() && tokens_.records.size() < most_records && tokens_.too_large.empty()) read_record();
     return std::move(tokens_);
   }
 
@@ -105,16 +107,29 @@ class Tokenizer {
       }
       tokens_.starts.push_back(next);
       ++record.count;
-      if (found == delimiter_) continue;
+      if (found == delimiter_ && record.count <= most_columns) continue;
       next_ = found == '\r' && text_[next] == '\n' ? special_.next() + 1 : next;
       break;
     }
     ++line_;
+    check_limits(record);
     if (tokens_.extent(text_, record) > 0) {
       tokens_.records.push_back(record);
     } else {
       tokens_.starts.resize(record.first);
     }
+  }
+
+  void check_limits(const Record& record) {
+    const auto stop = [&](const auto&... problem) { tokens_.too_large = concat("line ", record.line, problem...); };
+    if (record.count > most_columns) stop(" has over ", most_columns, " cells, the limit on columns");
+    if (std::ssize(tokens_.records) > most_rows) stop(" is past the limit of ", most_rows, " rows");
+    if (tokens_.starts.size() - tokens_.records.size() > most_table_cells)
+      stop(" is past the limit of ", most_table_cells, " cells");
+    if (tokens_.starts.back() - tokens_.starts[record.first] <= largest_cell_bytes) return;
+    for (Index cell = 0; cell < record.count; ++cell)
+      if (tokens_.raw(text_, record, cell).size() > largest_cell_bytes)
+        stop(" has a cell of over ", largest_cell_bytes, " bytes, the limit");
   }
 
   /// `next` follows a quote. In the middle of a cell that is an ordinary character, as in 5" wide.

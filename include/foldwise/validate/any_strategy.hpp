@@ -38,7 +38,7 @@ using Strategies = std::vector<NamedStrategy<Data>>;
 
 /// The strategy called `name`.
 template <class Data>
-[[nodiscard]] const AnyStrategy<Data>& named(const Strategies<Data>& strategies, const std::string& name) {
+[[nodiscard]] AnyStrategy<Data> named(const Strategies<Data>& strategies, const std::string& name) {
   std::vector<std::string> names;
   for (const NamedStrategy<Data>& each : strategies) {
     if (each.name == name) return each.strategy;

@@ -28,7 +28,7 @@ class Comparison {
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 
-  [[nodiscard]] const Validation<Data, AnyModel>& operator[](const std::string& name) const {
+  [[nodiscard]] const Validation<Data, AnyModel>& operator[](const std::string& name) const& {
     std::vector<std::string> names;
     for (const Entry& entry : entries_) {
       if (entry.name == name) return entry.validation;
@@ -36,6 +36,7 @@ class Comparison {
     }
     detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names));
   }
+  [[nodiscard]] Validation<Data, AnyModel> operator[](const std::string& name) const&& { return (*this)[name]; }
 
   /// Pooled figures, ranked by the first metric.
   template <class First, class... Others>

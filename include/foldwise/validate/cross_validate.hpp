@@ -34,7 +34,7 @@ void fit_fold(const S& strategy, const Data& train, const Predictors& test, Fold
 template <class Data, class S, class R>
 [[nodiscard]] auto validate_each(const Data& data, const std::vector<const S*>& strategies, const R& resampler) {
   using M = Fitted<S, Data>;
-  const auto splits = std::make_shared<const std::vector<Split>>(checked_splits(data, resampler));
+  const auto splits = std::make_shared<const std::vector<Split>>(checked_splits(data, resampler, strategies.size()));
   std::vector<std::vector<FoldResult<M>>> folds(strategies.size());
   for (auto& each : folds) each.resize(splits->size());
   for_each_fold(data, *splits, [&](std::size_t s, const Data& train) {

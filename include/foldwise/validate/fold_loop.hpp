@@ -8,6 +8,8 @@
 #include <foldwise/core/context.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/estimate.hpp>
+#include <foldwise/core/limits.hpp>
+#include <foldwise/core/predictors.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
 #include <map>
@@ -15,15 +17,33 @@
 #include <new>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace foldwise::detail {
 
-/// The resampler's splits. Whoever wrote it, none may have a subject, or a copy of a row, on both sides.
+/// A validation keeps each fold's scores and its model, whose size is mostly that of a baseline hazard.
+template <class Data>
+void require_room_for_folds(const Data& data, const std::vector<Split>& splits, std::size_t strategies) {
+  double model = 1000;
+  if constexpr (requires { data.outcome().order(); })
+    for (double last = -1; const int row : data.outcome().order())
+      if (data.outcome().event()[row] != 0 &&
+          std::exchange(last, data.outcome().time()[row]) != data.outcome().time()[row])
+        model += 16;
+  double bytes = 0;
+  for (const Split& split : splits) bytes += model + 8 * static_cast<double>(split.test.size());
+  require_room(bytes * static_cast<double>(strategies), "use fewer folds, repeats or strategies, or compare_pooled",
+               "the results of ", counted(strategies, "strategy", "strategies"), " on ", splits.size(), " folds");
+}
+
+/// The resampler's splits, for the results of so many `strategies` to be kept. Whoever wrote it, none may have a
+/// subject, or a copy of a row, on both sides.
 template <class Data, class R>
-[[nodiscard]] std::vector<Split> checked_splits(const Data& data, const R& resampler) {
+[[nodiscard]] std::vector<Split> checked_splits(const Data& data, const R& resampler, std::size_t strategies = 0) {
   std::vector<Split> splits = resampler.splits(data);
   if (splits.empty()) refuse("the resampler gave no splits; it must give at least one");
+  if (strategies > 0) require_room_for_folds(data, splits, strategies);
   int units = 0;
   for (Index i = 0; i < data.rows(); ++i) units = std::max(units, data.unit(i) + 1);
   Rows held_out_in = filled<Index>(units, -1);

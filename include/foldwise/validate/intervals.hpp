@@ -12,7 +12,9 @@
 #include <foldwise/solver/t_distribution.hpp>
 #include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/predictions.hpp>
+#include <foldwise/validate/redrawn.hpp>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +22,9 @@
 namespace foldwise {
 
 struct IntervalOptions {
-  Draw by = Draw::subjects;  ///< With batches, the interval is for new batches, and not only for new subjects of these.
+  /// With batches, the interval is for new batches, and not only for new subjects of these. If not given, data with
+  /// batches are drawn both ways, and the wider interval counts: either alone can be too narrow.
+  std::optional<Draw> by{};
   int draws = 1000;
   double level = 0.95;
   std::uint64_t seed = 0;
@@ -28,76 +32,25 @@ struct IntervalOptions {
 
 namespace detail {
 
-/// Several models' predictions of the same rows, ready to be judged on draws of those rows.
-template <class Outcome>
-class Redrawn {
- public:
-  /// It refers to the `models`.
-  template <class Measure>
-  Redrawn(const Measure& metric, Outcome whole, const std::vector<std::vector<Predictions>>& models)
-      : whole_(std::move(whole)), models_(models) {
-    for (std::size_t r = 0; r < models.front().size(); ++r) {
-      DrawJudge<Outcome>& its = judges_.emplace_back();
-      if constexpr (requires { metric.judge_of_draws({}); }) {
-        std::vector<Eigen::VectorXd> scores;
-        scores.reserve(models.size());
-        for (const std::vector<Predictions>& model : models) scores.emplace_back(model[r].values.col(0));
-        its = metric.judge_of_draws(scores);
-      }
-      if (its) continue;
-      its = [metric, &models, r](const Outcome& drawn, const Rows& positions) {
-        std::vector<Estimate> figures;
-        figures.reserve(models.size());
-        for (const auto& model : models) figures.push_back(judge(metric, drawn, take_rows(model[r].values, positions)));
-        return figures;
-      };
-    }
-  }
-
-  /// Each model's mean figure over its repeats, where a row counts `times[row]` times. Repeats where the metric is
-  /// undefined are left out.
-  [[nodiscard]] std::vector<Estimate> figures(const Eigen::VectorXi& times) const {
-    std::vector<double> sum(models_.size());
-    std::vector<double> count(models_.size());
-    std::vector<Estimate> result(models_.size(), Estimate::undefined("there are no rows"));
-    for (std::size_t r = 0; r < judges_.size(); ++r) {
-      const Rows& predicted = models_.front()[r].rows;
-      const Rows positions = repeated(take(times, predicted));
-      if (positions.empty()) continue;
-      Rows rows = positions;
-      for (Index& row : rows) row = at(predicted, row);
-      result = judges_[r](whole_.subset(rows), positions);
-      for (std::size_t m = 0; m < result.size(); ++m) {
-        sum[m] += result[m].value_or(0);
-        count[m] += result[m].has_value() ? 1 : 0;
-      }
-    }
-    for (std::size_t m = 0; m < result.size(); ++m)
-      if (count[m] > 0) result[m] = sum[m] / count[m];
-    return result;
-  }
-
- private:
-  Outcome whole_;
-  const std::vector<std::vector<Predictions>>& models_;
-  std::vector<DrawJudge<Outcome>> judges_;  ///< By repeat.
-};
-
 /// Several models' figures on the same bootstrap draws of their stored predictions. One draw serves every repeat.
 template <class Data>
-class BootstrapFigures {
+class DrawnFigures {
  public:
   template <class Measure>
-  BootstrapFigures(const Data& data, const Measure& metric, const std::vector<std::vector<Predictions>>& models,
-                   const IntervalOptions& options)
-      : data_(data), options_(options), blocks_(blocks_to_draw(data, options.by, "the bootstrap")) {
+  DrawnFigures(const Data& data, const Measure& metric, const std::vector<std::vector<Predictions>>& models,
+               const IntervalOptions& options, Draw by, double widening)
+      : data_(data),
+        options_(options),
+        by_(by),
+        widening_(widening),
+        blocks_(blocks_to_draw(data, by, "the bootstrap")) {
     if (options.draws < 20 || options.draws > 1'000'000)
       reject("the bootstrap: draws", options.draws, "be 20 to 1000000");
     require_level("the confidence level", options.level);
     observed_ = Redrawn(for_parts_of(data.outcome(), metric), data.outcome(), models)
                     .figures(Eigen::VectorXi::Ones(data.rows()));
     const Redrawn redrawn(metric, data.outcome(), models);
-    drawn_.resize(std::ssize(models), options.draws);
+    drawn_ = large_matrix(std::ssize(models), options.draws);
     data.context().run(static_cast<std::size_t>(options.draws), [&](std::size_t draw) {
       Random random(mix_seeds({options.seed, data.context().seed, draw, 0xB007}));
       const auto figures = redrawn.figures(take(draw_counts(blocks_.count(), random), blocks_.of_row));
@@ -120,7 +73,7 @@ class BootstrapFigures {
   [[nodiscard]] ConfidenceInterval summarise(const Estimate& estimate, const Eigen::RowVectorXd& draws) const {
     const std::vector<double> sorted = sorted_values(draws.transpose());
     const Index undefined = draws.size() - std::ssize(sorted);
-    const bool batches = options_.by == Draw::batches;
+    const bool batches = by_ == Draw::batches;
     ConfidenceInterval result{
         .estimate = estimate, .ends = {estimate, estimate}, .standard_error = estimate, .level = options_.level};
     result.method =
@@ -132,11 +85,12 @@ class BootstrapFigures {
       return result;
     }
     const auto n = static_cast<double>(blocks_.count());
-    const double z = std::sqrt(n / (n - 1)) * t_critical_value(options_.level, n - 1);
+    const double z = widening_ * std::sqrt(n / (n - 1)) * t_critical_value(options_.level, n - 1);
     const double tail = std::erfc(z / std::numbers::sqrt2) / 2;
     result.ends = {sorted_quantile(sorted, tail), sorted_quantile(sorted, 1 - tail)};
     const Eigen::Map<const Eigen::ArrayXd> values(sorted.data(), std::ssize(sorted));
-    result.standard_error = std::sqrt((values - values.mean()).square().sum() / static_cast<double>(values.size() - 1));
+    result.standard_error =
+        widening_ * std::sqrt((values - values.mean()).square().sum() / static_cast<double>(values.size() - 1));
     if (undefined > 0) result.cautions.push_back(gaps);
     add_cautions(result.cautions);
     return result;
@@ -144,12 +98,12 @@ class BootstrapFigures {
 
   /// The thresholds come from the coverage in docs/simulation.md.
   void add_cautions(std::vector<std::string>& cautions) const {
-    if (options_.by == Draw::batches && blocks_.count() < 20)
-      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval is ",
+    if (by_ == Draw::batches && blocks_.count() < 20)
+      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval may be ",
                                 blocks_.count() < 10 ? "" : "a little ", "too narrow"));
     if (options_.by == Draw::subjects && !data_.batch().empty())
       cautions.emplace_back("the interval holds for these batches, and is too narrow for new ones if batches differ");
-    if (options_.by == Draw::subjects && blocks_.count() < 20)
+    if (by_ == Draw::subjects && blocks_.count() < 20)
       cautions.push_back(concat("with only ", describe_units(data_, blocks_), " to draw, the interval is too narrow"));
     if (options_.draws < 200) cautions.emplace_back("with under 200 draws, the interval is too narrow");
     if (std::same_as<Data, SurvivalData> && blocks_.events.sum() < 30)
@@ -159,9 +113,50 @@ class BootstrapFigures {
 
   Data data_;
   IntervalOptions options_;
+  Draw by_;
+  double widening_;
   Blocks blocks_;
   std::vector<Estimate> observed_;
   Eigen::MatrixXd drawn_;  ///< models x draws
+};
+
+/// The draws that the options ask for. Standard errors and intervals are `widening` times those of the draws.
+template <class Data>
+class BootstrapFigures {
+ public:
+  template <class Measure>
+  BootstrapFigures(const Data& data, const Measure& metric, const std::vector<std::vector<Predictions>>& models,
+                   const IntervalOptions& options, double widening = 1)
+      : first_(data, metric, models, options, options.by.value_or(Draw::subjects), widening) {
+    if (!options.by && !data.batch().empty() && batch_blocks(data, "the bootstrap").count() > 1)
+      by_batch_.emplace(data, metric, models, options, Draw::batches, widening);
+  }
+
+  [[nodiscard]] ConfidenceInterval of(Index model) const {
+    return by_batch_ ? wider(first_.of(model), by_batch_->of(model)) : first_.of(model);
+  }
+
+  [[nodiscard]] ConfidenceInterval of_difference(Index model, Index less) const {
+    const ConfidenceInterval first = first_.of_difference(model, less);
+    return by_batch_ ? wider(first, by_batch_->of_difference(model, less)) : first;
+  }
+
+ private:
+  static ConfidenceInterval wider(ConfidenceInterval by_subject, const ConfidenceInterval& by_batch) {
+    if (!by_subject.has_ends()) return by_subject;
+    if (!by_batch.has_ends()) {
+      by_subject.cautions.push_back("the interval holds for these batches only: drawing batches, " +
+                                    by_batch.ends.lower.reason());
+      return by_subject;
+    }
+    if (by_batch.upper() - by_batch.lower() > by_subject.upper() - by_subject.lower()) return by_batch;
+    for (const std::string& caution : by_batch.cautions)
+      if (!contains(by_subject.cautions, caution)) by_subject.cautions.push_back(caution);
+    return by_subject;
+  }
+
+  DrawnFigures<Data> first_;
+  std::optional<DrawnFigures<Data>> by_batch_;
 };
 
 /// `read(figures)` for the predictions of the results, or why they have none.
@@ -179,11 +174,11 @@ template <class Measure, class Read, HeldOut First, HeldOut... Others>
     if (!std::equal(models.front().begin(), models.front().end(), models.back().begin(), models.back().end(),
                     same_rows))
       refuse("a paired difference needs both results on the same rows and folds; use compare(), or one test set");
-    result = read(BootstrapFigures(first.data(), metric, models, options));
-    if (First::shares_training && result.has_ends())
-      result.cautions.emplace_back(
-          "the interval is approximate: it leaves out the variation of training, so it is too narrow where there are "
-          "few outcomes for each predictor");
+    // Where row i helps to predict row j, and j to predict i, their terms are alike, which fixed predictions cannot
+    // show. For a linear score that is all training noise, that doubles the variance.
+    result =
+        read(BootstrapFigures(first.data(), metric, models, options, First::shares_training ? std::numbers::sqrt2 : 1));
+    if (First::shares_training && result.has_ends()) result.method += ", widened for the variation of training";
   }
   result.name = name_of(metric, "figure");
   return result;

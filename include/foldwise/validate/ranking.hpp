@@ -25,7 +25,8 @@ class Ranking {
     detail::sort_by(entries_, [](const Entry& entry) { return -merit(entry); });
   }
 
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<Entry>& entries() const& { return entries_; }
+  [[nodiscard]] std::vector<Entry> entries() const&& { return entries_; }
 
   /// Whether the first figure is worse than in `other`, on average over the strategies that have it in both.
   [[nodiscard]] bool more_conservative_than(const Ranking& other) const {

@@ -68,9 +68,11 @@ class Validation {
   }
 
   [[nodiscard]] const Data& data() const { return data_; }
-  [[nodiscard]] const std::vector<Split>& splits() const { return *splits_; }
+  [[nodiscard]] const std::vector<Split>& splits() const& { return *splits_; }
+  [[nodiscard]] std::vector<Split> splits() const&& { return *splits_; }
   /// In the order of the splits.
-  [[nodiscard]] const std::vector<FoldResult<M>>& folds() const { return folds_; }
+  [[nodiscard]] const std::vector<FoldResult<M>>& folds() const& { return folds_; }
+  [[nodiscard]] std::vector<FoldResult<M>> folds() const&& { return folds_; }
   [[nodiscard]] const FoldCounts& counts() const { return counts_; }
 
   /// The model of one fold. Throws an `Error` with the reason if that fold failed.
@@ -109,7 +111,7 @@ class Validation {
     return detail::optimism_of(apparent(metric), averaged(metric));
   }
 
-  /// An approximate interval for the pooled figure: it leaves out the variation of training.
+  /// An interval for the pooled figure, widened for the variation of training.
   template <detail::JudgesRows Measure>
   [[nodiscard]] ConfidenceInterval interval(const Measure& metric, const IntervalOptions& options = {}) const {
     return detail::interval_of(*this, metric, options);

@@ -1,0 +1,83 @@
+// Each check of the suite fails the fault that it is there for.
+#include <foldwise/conformance/conformance.hpp>
+
+#include "support/fixtures.hpp"
+
+namespace {
+
+using Score = std::function<VectorXd(const fw::Predictors&)>;
+
+struct Learner {
+  std::function<Score(const fw::RegressionData&)> learn;
+
+  struct Model {
+    Score predict;
+  };
+  [[nodiscard]] Model fit(const fw::RegressionData& train) const { return {learn(train)}; }
+};
+
+/// What fails for a strategy that predicts one number, learned so, for every row.
+Names faults_of_constant(const std::function<double(const fw::RegressionData&)>& learn) {
+  const Learner learner{[&](const fw::RegressionData& train) -> Score {
+    return [value = learn(train)](const fw::Predictors& x) { return VectorXd::Constant(x.rows(), value).eval(); };
+  }};
+  return fw::strategy_conformance(learner, fw::conformance_data<fw::RegressionData>()).failed();
+}
+
+double weighted_mean(const fw::RegressionData& data, const VectorXd& values) {
+  return values.dot(data.weight()) / data.weight().sum();
+}
+
+struct Dealer {
+  std::function<std::vector<fw::Split>(const fw::SurvivalData&)> splits;
+};
+
+template <fw::Better Direction>
+struct UnweightedError {
+  static constexpr fw::Better better = Direction;
+  static constexpr fw::Needs needs = fw::Needs::score;
+  double operator()(const fw::RegressionOutcome& y, const VectorXd& scores) const {
+    return (y.response() - scores).cwiseAbs().mean();
+  }
+};
+
+}  // namespace
+
+TEST_CASE("the suite names each fault of a strategy") {
+  using Data = const fw::RegressionData&;
+  CHECK(faults_of_constant([](Data d) { return weighted_mean(d, d.outcome().response()); }).empty());
+  CHECK(faults_of_constant([](Data d) { return d.outcome().response().mean(); }) == Names{"weights"});
+  CHECK(faults_of_constant([](Data d) { return d.outcome().response()[0]; }) == Names{"row order"});
+  CHECK(faults_of_constant([](Data d) { return weighted_mean(d, d.column(0)); }) ==
+        Names{"column order", "units", "origin"});
+  CHECK(faults_of_constant([](Data) -> double { throw fw::Error("no fit"); }) == Names{"fits"});
+
+  double seen = 0;  // a cache that outlives its fit
+  const Names leaky = faults_of_constant([&](Data d) {
+    if (d.rows() == 120) seen = d.outcome().response().head(60).sum();
+    return 1 + seen;
+  });
+  CHECK(fw::detail::contains(leaky, "held-out outcomes"));
+  CHECK(faults_of_constant([&](Data) { return ++seen; }).front() == "repeatable");
+
+  const Learner centres_new_rows{[](Data) -> Score {
+    return [](const fw::Predictors& x) { return VectorXd(x.column(0).array() - x.column(0).mean()); };
+  }};
+  CHECK(fw::strategy_conformance(centres_new_rows, fw::conformance_data<fw::RegressionData>(),
+                                 {.column_order = false, .units = false})
+            .failed() == Names{"other new rows", "columns by name"});
+}
+
+TEST_CASE("the suite names each fault of a resampler or a metric") {
+  const auto data = fw::conformance_data<fw::SurvivalData>();
+  const auto first_fold_only = [](const fw::SurvivalData& d) { return std::vector{fw::KFold{}.splits(d).front()}; };
+  const auto parts_a_subject = [](const fw::SurvivalData&) { return std::vector{fw::Split{.test = {4}}}; };
+  CHECK(fw::resampler_conformance(Dealer{first_fold_only}, data).failed() == Names{"partition"});
+  CHECK(fw::resampler_conformance(Dealer{parts_a_subject}, data).failed() == Names{"subjects whole"});
+  CHECK(fw::resampler_conformance(fw::KFold{}, data, {.whole_batches = true}).failed() == Names{"batches whole"});
+
+  const auto continuous = fw::conformance_data<fw::RegressionData>();
+  CHECK(fw::metric_conformance(UnweightedError<fw::Better::lower>{}, continuous).failed() == Names{"weights"});
+  CHECK(fw::metric_conformance(UnweightedError<fw::Better::higher>{}, continuous, {.weights = false}).failed() ==
+        Names{"direction"});
+}

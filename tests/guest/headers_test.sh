@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# What the headers may not contain, and which folders may include which: headers_test.sh, from the repository's root.
+set -euo pipefail
+status=0
+forbid() {
+  if grep -rnP "$2" include --include='*.hpp' "${@:3}"; then
+    echo "FAILED: $1"
+    status=1
+  fi
+}
+forbid 'a macro would leak' '^\s*#\s*(define|undef)'
+forbid 'a name would leak' '^using namespace'
+forbid 'the library prints nothing' '<iostream>|std::(cout|cerr|clog)|\b(f?printf|f?puts|perror)\(' --exclude=mpi.hpp
+forbid 'the library does not end its host' '\b(exit|_Exit|quick_exit|abort|terminate|assert)\('
+forbid 'the library has no global state' 'thread_local|^\s*(inline |static )+(?!inline|static|const)[^(]*[=;{]'
+forbid "the host's global state is left alone" 'setlocale|locale::global|\b(s?rand|signal|getenv|setNbThreads)\('
+
+# The table of docs/architecture.md is the rule: a folder includes only from the rows above its own.
+above=()
+while read -ra row; do
+  for folder in "${row[@]}"; do
+    allowed=$(IFS='|' && echo "${above[*]:-$folder}|$folder")
+    if grep -rnP "#include <foldwise/(?!$allowed)" "include/foldwise/$folder"; then
+      echo "FAILED: $folder includes from a folder that is not above it"
+      status=1
+    fi
+  done
+  above+=("${row[@]}")
+done < <(grep -oP '^\| \K(`\w+/` )+' docs/architecture.md | tr -d '`')
+diff <(printf '%s\n' "${above[@]}" | sort) <(cd include/foldwise && printf '%s\n' */ | sort)
+exit $status
