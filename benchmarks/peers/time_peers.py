@@ -120,9 +120,14 @@ def main() -> None:
     only = sys.argv[2] if len(sys.argv) > 2 else "."
     for name, m in load(Path(sys.argv[1])):
         for task, peer, run, accuracy in jobs(Path(sys.argv[1]), name, m):
-            if re.search(only, f"{task}/{name}"):
+            if not re.search(only, f"{task}/{name}"):
+                continue
+            try:
                 seconds, result = best_seconds(run)
-                print(task, name, peer, f"{seconds:.3g}", accuracy(result), sep="\t", flush=True)
+            except ValueError as error:  # as scikit-survival's metrics do when an event ties with the last censoring
+                print(f"{peer} refuses {task}/{name}: {error}", file=sys.stderr)
+                continue
+            print(task, name, peer, f"{seconds:.3g}", accuracy(result), sep="\t", flush=True)
 
 
 if __name__ == "__main__":

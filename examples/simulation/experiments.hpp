@@ -69,13 +69,16 @@ template <class M>
 }
 
 /// Whether the interval from out-of-fold predictions covers the true C of the Cox model that is fitted to all the rows.
-[[nodiscard]] inline Means out_of_fold_coverage(int rows, int columns, double effect, int trials) {
-  Population population{VectorXd::Zero(columns)};
+/// Any plates differ in expression and outcome rate, and are held out whole.
+[[nodiscard]] inline Means out_of_fold_coverage(int rows, int columns, double effect, int trials, int plates = 0) {
+  const double plate_sd = plates > 0 ? 0.7 : 0;
+  Population population{VectorXd::Zero(columns), plate_sd, plate_sd};
   population.effect.head(3).setConstant(effect);
   return run_trials(trials, 4, [&](fw::Random& random) {
-    const auto data = population.draw(rows, 0, random);
-    const auto cv = fw::cross_validate(data, fw::Cox{}, fw::StratifiedKFold{.repeats = 3});
-    const double truth = c_on(fw::Cox{}.fit(data), population.draw(10000, 0, random));
+    const auto data = population.draw(rows, plates > 0 ? rows / plates : 0, random);
+    const auto cv = plates > 0 ? fw::cross_validate(data, fw::Cox{}, fw::LeaveOneBatchOut{})
+                               : fw::cross_validate(data, fw::Cox{}, fw::StratifiedKFold{.repeats = 3});
+    const double truth = c_on(fw::Cox{}.fit(data), population.draw(10000, plates > 0 ? 1 : 0, random));
     return VectorXd{{covers(cv.interval(fw::HarrellC{}, {.draws = 400}), truth)}};
   });
 }

@@ -38,6 +38,9 @@ void coverage() {
   row("200 patients, 3 predictors that act", sim::out_of_fold_coverage(200, 3, 0.5, 1000));
   row("100 patients, 3 of 15 act", sim::out_of_fold_coverage(100, 15, 0.5, 1000));
   row("100 patients, none of 15 acts", sim::out_of_fold_coverage(100, 15, 0, 1000));
+  for (const int plates : {10, 4})
+    row("120 patients on " + std::to_string(plates) + " plates, 3 of 5 act",
+        sim::out_of_fold_coverage(120, 5, 0.5, 1000, plates));
 }
 
 void tests() {

@@ -32,6 +32,30 @@ struct Dealer {
   std::function<std::vector<fw::Split>(const fw::SurvivalData&)> splits;
 };
 
+/// What fails for a resampler that holds out each half of the subjects, which `half(data, first_row)` assigns.
+Names faults_of_halves(const std::function<bool(const fw::SurvivalData&, Index)>& half) {
+  const Dealer dealer{[&](const fw::SurvivalData& d) {
+    std::vector<fw::Split> splits(2);
+    std::map<Index, Index> first_row;
+    for (Index i = 0; i < d.rows(); ++i) {
+      const Index first = first_row.try_emplace(d.subject().empty() ? i : d.subject().code(i), i).first->second;
+      splits[half(d, first) ? 1 : 0].test.push_back(i);
+    }
+    return splits;
+  }};
+  return fw::resampler_conformance(dealer, fw::conformance_data<fw::SurvivalData>()).failed();
+}
+
+/// The mean squared error, and a term that may be at fault.
+struct ErrorPlus {
+  static constexpr fw::Better better = fw::Better::lower;
+  static constexpr fw::Needs needs = fw::Needs::score;
+  std::function<double(const fw::RegressionOutcome&)> term;
+  double operator()(const fw::RegressionOutcome& y, const VectorXd& scores) const {
+    return fw::MeanSquaredError{}(y, scores).value() + term(y);
+  }
+};
+
 template <fw::Better Direction>
 struct UnweightedError {
   static constexpr fw::Better better = Direction;
@@ -76,8 +100,27 @@ TEST_CASE("the suite names each fault of a resampler or a metric") {
   CHECK(fw::resampler_conformance(Dealer{parts_a_subject}, data).failed() == Names{"subjects whole"});
   CHECK(fw::resampler_conformance(fw::KFold{}, data, {.whole_batches = true}).failed() == Names{"batches whole"});
 
+  using Data = const fw::SurvivalData&;
+  CHECK(faults_of_halves([](Data d, Index i) { return d.unit(i) % 2 == 0; }).empty());
+  CHECK(faults_of_halves([](Data, Index i) { return i % 2 == 0; }) == Names{"row order", "copies together"});
+  const auto outlying = [](Data d, Index i) {  // in any units
+    const Eigen::ArrayXd distance = (d.column(0).array() - d.column(0).mean()).abs();
+    return distance[i] > distance.mean();
+  };
+  CHECK(faults_of_halves(outlying).front() == "predictors");
+  int calls = 0;
+  CHECK(faults_of_halves([&](Data d, Index i) { return d.unit(i) % (2 + calls++ / 120) == 0; }).front() ==
+        "repeatable");
+
   const auto continuous = fw::conformance_data<fw::RegressionData>();
   CHECK(fw::metric_conformance(UnweightedError<fw::Better::lower>{}, continuous).failed() == Names{"weights"});
   CHECK(fw::metric_conformance(UnweightedError<fw::Better::higher>{}, continuous, {.weights = false}).failed() ==
         Names{"direction"});
+  const auto faults_of_term = [&](const decltype(ErrorPlus::term)& term) {
+    return fw::metric_conformance(ErrorPlus{term}, continuous).failed();
+  };
+  using Outcome = const fw::RegressionOutcome&;
+  CHECK(faults_of_term([&](Outcome) { return ++calls; }) == Names{"repeatable"});
+  CHECK(faults_of_term([](Outcome y) { return y.response()[0]; }) == Names{"row order"});
+  CHECK(faults_of_term([](Outcome y) { return 1 / (y.weight().sum() - 1); }) == Names{"single rows"});
 }

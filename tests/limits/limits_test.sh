@@ -25,6 +25,11 @@ refuses 'larger than 2 GB' "${table[@]}"
 refuses 'line 2 has over 1000000 cells' "${table[@]}"
 { echo y && { yes 1 || true; } | head -50000001; } >t.csv
 refuses 'past the limit of 50000000 rows' "${table[@]}"
+{ repeated 999999 , && echo 1; } >row.csv
+for _ in {1..501}; do cat row.csv; done >t.csv
+refuses 'past the limit of 500000000 cells' "${table[@]}"
+printf 'y,x\n1,2\n2,1e101\n' >t.csv
+refuses 'over 1e100' "${table[@]}"
 { printf 'y,x\n1,' && repeated 1000001 a && echo; } >t.csv
 refuses 'line 2 has a cell of over 1000000 bytes' "${table[@]}"
 awk 'BEGIN { print "y,x"; for (i = 0; i < 5005; ++i) print i % 7 ",a" i % 1001 }' >t.csv

@@ -73,6 +73,14 @@ TEST_CASE("an error, a cancellation or other data on one rank is thrown on both"
   const Watched plain{[](const auto&) {}};
   CHECK_THROWS_AS(run(simulate({}).with_context({.cancelled = [] { return own_rank() == 0; }}), plain), fw::Cancelled);
   CHECK_REFUSES(run(simulate({.effect = 0.1 * own_rank()}), plain), "rank 1 has other data");
+  const auto permute = [](const fw::SurvivalData& data, int fold_seed, bool within_batches) {
+    return fw::permutation_test(data, fw::Cox{}, fw::KFold{.seed = static_cast<std::uint64_t>(fold_seed)},
+                                fw::HarrellC{},
+                                {.permutations = 19, .within_batches = within_batches, .spread = fw::OverRanks{}});
+  };
+  CHECK_REFUSES(permute(simulate({}), own_rank(), true), "rank 1 has other data");
+  CHECK_REFUSES(permute(simulate({.batches = 2 + own_rank()}), 0, true), "rank 1 has other data");
+  CHECK_REFUSES(permute(simulate({.batches = 2}), 0, own_rank() == 0), "rank 1 has other data");
 }
 
 int main(int argc, char** argv) try {

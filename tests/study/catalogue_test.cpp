@@ -77,6 +77,10 @@ TEST_CASE("the shortlist holds those within a paired standard error, and merges 
   const double jackknife = fw::HarrellC::standard_error(data.outcome().subset(held.rows), held.values.col(0)).value();
   CHECK(fw::paired_difference(once["true"], once["null"], fw::HarrellC{}).standard_error.value() ==
         near(std::sqrt(2) * jackknife, 0.08));  // widened for training
+  const auto close = fw::compare(data, {list[2], {"all", fw::Cox{}}}, fw::StratifiedKFold{});
+  CHECK(fw::shortlist(close, fw::HarrellC{}).entries.at(1).standard_error ==
+        near(fw::paired_difference(close["true"], close["all"], fw::HarrellC{}, {.draws = 200}).standard_error.value(),
+             1e-9));
   CHECK(fw::paired_difference(once["true"], once["twin"], fw::HarrellC{}).upper() == 0);
   CHECK_REFUSES(fw::paired_difference(all["true"], once["true"], fw::HarrellC{}), "same rows and folds");
   CHECK(has(printed(once["broken"].interval(fw::HarrellC{})), "did not converge"));

@@ -113,6 +113,35 @@ TEST_CASE("by default the wider of the intervals by subject and by batch counts"
   }
 }
 
+TEST_CASE("one batch cannot be drawn, so the interval says that it holds for that batch alone") {
+  const auto external = fw::validate_externally(fw::LeastSquares{}.fit(simulate_response({})),
+                                                simulate_response({.rows = 200, .batches = 1, .seed = 2}));
+  CHECK(has(printed(external.interval(fw::MeanSquaredError{})), "holds for these batches"));
+}
+
+TEST_CASE("with few batches the interval is as wide as Student's, and root 2 wider out of fold") {
+  // Each of 5 batches has its own mean square, which no model predicts.
+  const VectorXd squares{{100, 103, 104, 106, 110}};
+  const VectorXd y =
+      VectorXd::NullaryExpr(100, [&](Index i) { return (i % 2 == 0 ? 1 : -1) * std::sqrt(squares[i / 20]); });
+  const VectorXi batch = VectorXi::NullaryExpr(100, [](Index i) { return static_cast<int>(i / 20); });
+  const fw::RegressionData data(MatrixXd::Ones(100, 1), y, {.batch = batch});
+  const auto width = [](const auto& results) {
+    const auto interval = results.interval(fw::MeanSquaredError{}, {.by = fw::Draw::batches, .draws = 4000});
+    return interval.upper() - interval.lower();
+  };
+  const double student = 2 * 2.776 * std::sqrt(13.8 / 5);  // t on 4 df, and the batches' variance
+  const double test_set = width(fw::validate_externally(fw::LeastSquares{}.fit(data), data));
+  CHECK(test_set == near(student, 0.05));
+  CHECK(width(fw::cross_validate(data, fw::LeastSquares{}, fw::LeaveOneBatchOut{})) ==
+        near(std::sqrt(2) * test_set, 1e-9));
+}
+
+TEST_CASE("an interval ends where its metric does") {
+  const auto data = simulate({.rows = 40, .effect = 4, .batches = 2});
+  CHECK(fw::cross_validate(data, fw::CoxRidge{.lambda = 0.01}, fw::KFold{}).interval(fw::HarrellC{}).upper() == 1);
+}
+
 TEST_CASE("the AUC's short cut through bootstrap draws gives the interval that judging each draw does") {
   const auto data = simulate({.rows = 80, .days = 12, .weights = true});
   const auto cv = fw::cross_validate(

@@ -63,12 +63,16 @@ template <class R, class Data>
   result.run("partition", [&] { detail::require_partition(splits, data.rows(), promises.partition); });
   if (promises.whole_batches) result.run("batches whole", [&] { detail::require_whole_batches(splits, data.batch()); });
   result.run("predictors", [&] {
-    same(data.with_predictors(detail::in_other_units(detail::reversed_terms(data.predictors()), -3e4, 1000)));
+    const Predictors& x = data.predictors();
+    same(data.with_predictors(x.with_values(x.subset(detail::shuffled_rows(x.rows())).matrix(), x.schema())));
+    same(data.with_predictors(detail::in_other_units(x, -3e4, 1000)));
   });
   if (!promises.row_order) return result;
   result.run("row order", [&] { same(data.subset(detail::shuffled_rows(data.rows()))); });
-  result.run("copies together",
-             [&] { static_cast<void>(detail::checked_splits(detail::WeightsAndCopies(data).copied, resampler)); });
+  result.run("copies together", [&] {
+    for (const Data& each : {data, detail::without_subjects(data)})
+      static_cast<void>(detail::checked_splits(detail::WeightsAndCopies(each).copied, resampler));
+  });
   return result;
 }
 

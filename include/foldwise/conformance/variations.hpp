@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <foldwise/core/conform.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/random.hpp>
@@ -40,6 +41,17 @@ namespace foldwise::detail {
 [[nodiscard]] inline RegressionOutcome rearranged(const RegressionOutcome& y, const Rows& source,
                                                   const Eigen::VectorXd& weight) {
   return RegressionOutcome(take(y.response(), source), weight);
+}
+
+/// The predictors, outcomes and batches alone.
+template <class Data>
+[[nodiscard]] Data without_subjects(const Data& data) {
+  const DataOptions options{.schema = data.schema(), .batch = data.batch()};
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    return {data.predictors().matrix(), data.outcome().time(), data.outcome().event(), options};
+  } else {
+    return {data.predictors().matrix(), data.outcome().response(), options};
+  }
 }
 
 /// One data set with weights of 1, 2 and 3 in turn, and one with as many unweighted copies of each row.

@@ -160,6 +160,17 @@ constexpr bool check_resampler() {
 
 enum class Better : std::uint8_t { higher, lower };
 
+/// The values that a metric can take. Its optional member `bounds` keeps the ends of an interval within them.
+struct Bounds {
+  double lowest = -detail::infinity, highest = detail::infinity;
+};
+
+template <class Measure>
+[[nodiscard]] constexpr Bounds bounds_of() {
+  if constexpr (requires { Bounds{Measure::bounds}; }) return Measure::bounds;
+  return {};
+}
+
 /// The prediction that a metric judges, and so how it is called.
 enum class Needs : std::uint8_t {
   /// metric(outcome, scores)

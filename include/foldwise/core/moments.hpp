@@ -11,10 +11,10 @@ struct Moments {
   double mean;
   double scale;  ///< 0 if the values are constant up to rounding.
 
-  /// `share` sums to 1. Summing differences from the first value keeps the mean of a constant exact.
-  Moments(VectorView values, VectorView share)
-      : mean(values[0] + (share.array() * (values.array() - values[0])).sum()),
-        scale(std::sqrt((share.array() * (values.array() - mean).square()).sum())) {
+  /// `weight` sums to `total`. Summing differences from the first value keeps the mean of a constant exact.
+  Moments(VectorView values, VectorView weight, double total = 1)
+      : mean(values[0] + (weight.array() * (values.array() - values[0])).sum() / total),
+        scale(std::sqrt((weight.array() * (values.array() - mean).square()).sum() / total)) {
     if (!beyond_rounding(scale, mean)) scale = 0;
   }
 

@@ -89,7 +89,7 @@ struct OverRanks {
     const auto identities = detail::exchange(communicator, ranks, {jobs.count, jobs.identity()});
     for (std::size_t r = 0; r < identities.size(); ++r)
       if (identities[r] != identities.front())
-        detail::refuse("rank ", r, " has other data, seeds or options than rank 0; give every rank the same");
+        detail::refuse("rank ", r, " has other data, folds or seeds than rank 0; give every rank the same");
 
     // The ranks meet about 20 times, so that an error or a cancellation never waits for the end.
     const std::size_t share = std::max<std::size_t>(1, jobs.count / (20 * identities.size()));

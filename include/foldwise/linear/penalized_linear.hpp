@@ -112,7 +112,7 @@ struct PenalizedLinearProblem : LinearProblem {
     for (Index k = 0; k < z.cols(); ++k) z.col(k) = lower.row(at(result.columns, k)).transpose();
     SquaredLoss reduced_loss(reduced, Eigen::VectorXd::Ones(reduced.size()));
     PathSolver solver(reduced_loss, z, 1, take(weights, result.columns), alpha);
-    result.beta.resize(z.cols(), grid.size());
+    result.beta = large_matrix(z.cols(), grid.size());
     for (Index k = 0; k < grid.size(); ++k) {
       result.kkt[k] = solver.solve(grid[k], aim(k, grid.size()));
       result.beta.col(k) = solver.beta();

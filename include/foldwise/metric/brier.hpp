@@ -49,6 +49,7 @@ struct Brier {
   std::optional<SurvivalOutcome> censoring_from{};  ///< Rows to estimate G from, in place of those that are scored.
 
   static constexpr Better better = Better::lower;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::survival;
   [[nodiscard]] std::string name() const { return detail::concat("Brier(", time, ")"); }
 
@@ -71,6 +72,7 @@ struct IntegratedBrier {
   std::optional<SurvivalOutcome> censoring_from{};
 
   static constexpr Better better = Better::lower;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::survival;
   [[nodiscard]] std::string name() const { return detail::concat("IBS(", from, " to ", until, ")"); }
 

@@ -101,6 +101,7 @@ class PairFinder {
 
 struct HarrellC {
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "C"; }
 
@@ -137,6 +138,7 @@ struct UnoC {
   std::optional<SurvivalOutcome> censoring_from{};  ///< Rows to estimate G from, in place of those that are scored.
 
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] std::string name() const { return until ? detail::concat("Uno C(", *until, ")") : "Uno C"; }
 

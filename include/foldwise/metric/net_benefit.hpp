@@ -14,6 +14,7 @@ struct NetBenefit {
   double threshold = missing;
 
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{.highest = 1};
   static constexpr Needs needs = Needs::survival;
 
   [[nodiscard]] std::string name() const { return detail::concat("net benefit(", time, ", ", threshold, ")"); }

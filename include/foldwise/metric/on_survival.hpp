@@ -15,6 +15,7 @@ struct OnSurvival {
   double time = missing;
 
   static constexpr Better better = M::better;
+  static constexpr Bounds bounds = bounds_of<M>();
   static constexpr Needs needs = Needs::survival;
   [[nodiscard]] std::string name() const { return detail::concat(name_of(metric, "figure"), " of risk(", time, ")"); }
 

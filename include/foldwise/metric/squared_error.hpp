@@ -12,6 +12,7 @@ namespace foldwise {
 
 struct MeanSquaredError {
   static constexpr Better better = Better::lower;
+  static constexpr Bounds bounds{.lowest = 0};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "MSE"; }
 
@@ -26,13 +27,14 @@ struct MeanSquaredError {
 /// does.
 struct RSquared {
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{.highest = 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "R2"; }
 
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
     Estimate error = MeanSquaredError{}(outcome, predictions);
     if (!error.has_value()) return error;
-    const double scale = detail::Moments(outcome.response(), outcome.weight() / outcome.weight().sum()).scale;
+    const double scale = detail::Moments(outcome.response(), outcome.weight(), outcome.weight().sum()).scale;
     if (scale == 0) return Estimate::undefined("the response does not vary in these rows");
     return 1 - error.value() / (scale * scale);
   }
@@ -41,6 +43,7 @@ struct RSquared {
 /// It ignores bias, scale and even sign: pooled over leave-one-out folds, the null model gets 1. Prefer `RSquared`.
 struct SquaredCorrelation {
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "squared correlation"; }
 

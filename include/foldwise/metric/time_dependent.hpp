@@ -15,6 +15,7 @@ struct TimeAuc {
   std::optional<SurvivalOutcome> censoring_from{};
 
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] std::string name() const { return detail::concat("AUC(", time, ")"); }
 
@@ -60,6 +61,7 @@ struct RocCoordinate {
   std::optional<SurvivalOutcome> censoring_from{};
 
   static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] std::string name() const {
     return detail::concat(Coordinate == &RocPoint::sensitivity ? "sensitivity(" : "specificity(", time, ")");

@@ -160,8 +160,9 @@ class ExportColumns {
 }
 
 [[nodiscard]] inline WellRole role_of(const std::string& task, const std::string& sample, double dilution) {
+  const std::string its_word = unnumbered(task);
   for (const auto& [word, role] : role_words)
-    if (unnumbered(task) == word) return role;
+    if (its_word == word) return role;
   if (dilution > 0) return WellRole::standard;
   if (contains(control_names, unnumbered(sample))) return WellRole::negative_control;
   return sample.empty() ? WellRole::unlabelled : WellRole::sample;

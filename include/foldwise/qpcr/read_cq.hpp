@@ -88,12 +88,12 @@ class ExportReader {
     bool in_results = true;
     for (std::size_t r = header_ + 1; r < tokens_.records.size(); ++r) {
       const Record& record = tokens_.records[r];
-      const std::vector<std::string> cells = cells_of(record);
-      in_results =
-          in_results && !(cells.front().starts_with('[') && tokens_.extent(text_, record) == 1);  // the next section
-      if (!in_results && ExportColumns(cells).names_results())
+      const bool opens_section =
+          tokens_.extent(text_, record) == 1 && bare(tokens_.raw(text_, record, 0)).starts_with('[');
+      in_results = in_results && !opens_section;
+      if (!in_results && ExportColumns(cells_of(record)).names_results())
         refuse(source_, " has a second table of results on line ", record.line, "; save each in a file of its own");
-      if (in_results && !is_note(cells)) rows.push_back(&record);
+      if (in_results && !is_note(record)) rows.push_back(&record);
     }
     if (rows.empty()) refuse(source_, " has no wells below its header on line ", tokens_.records[header_].line);
     if (!ends_in_line_ && rows.size() > 1 && rows.back() == &tokens_.records.back() &&
@@ -101,10 +101,11 @@ class ExportReader {
       refuse(source_, " ends in the middle of line ", rows.back()->line, "; export it again");
     // Quantities have thousands separators, so the Cq values settle the decimal mark.
     const auto has_comma = [&](const Record* record) {
-      return columns_.text(cells_of(*record), Field::cq).find(',') != std::string::npos;
+      return text_of(*record, Field::cq).find(',') != std::string::npos;
     };
     const NumberFormat format{.mark = std::any_of(rows.begin(), rows.end(), has_comma) ? ',' : '.', .stated = true};
     Wells wells;
+    wells.reserve(rows.size());
     for (const Record* record : rows) wells.add(read_well(*record, format));
     if (map_ && std::none_of(wells.begin(), wells.end(), [&](const Well& well) { return map_->has(well); }))
       refuse(map_->source(), " has none of the wells of ", source_, ", such as ", quote(wells[0].position),
@@ -117,6 +118,12 @@ class ExportReader {
     std::vector<std::string> cells(record.count);
     for (Index c = 0; c < record.count; ++c) at(cells, c) = decoded(tokens_.raw(text_, record, c));
     return cells;
+  }
+
+  /// Empty if the header or the row lacks the field.
+  [[nodiscard]] std::string text_of(const Record& record, Field field) const {
+    if (!columns_.has(field) || columns_.cell(field) >= record.count) return {};
+    return decoded(tokens_.raw(text_, record, columns_.cell(field)));
   }
 
   /// The first line, under any delimiter, that names a Cq column and a well or a sample. Preambles and other sections
@@ -143,37 +150,37 @@ class ExportReader {
   }
 
   /// A line below the wells, such as "Analysis Type,Singleplex": it has no Cq, and names no well.
-  [[nodiscard]] bool is_note(const std::vector<std::string>& cells) const {
-    if (!columns_.text(cells, Field::cq).empty()) return false;
+  [[nodiscard]] bool is_note(const Record& record) const {
+    if (!text_of(record, Field::cq).empty()) return false;
+    const std::vector<std::string> cells = cells_of(record);
     const auto filled = std::ssize(cells) - std::count(cells.begin(), cells.end(), "");
     const bool key_and_value =
         filled == 2 && !cells[0].empty() && well_position(cells[0]).empty() && columns_.cell(Field::cq) > 2;
-    if (columns_.has(Field::position))
-      return key_and_value || well_position(columns_.text(cells, Field::position)).empty();
+    if (columns_.has(Field::position)) return key_and_value || well_position(text_of(record, Field::position)).empty();
     return filled == 1;
   }
 
   [[nodiscard]] Well read_well(const Record& record, const NumberFormat& format) const {
-    const std::vector<std::string> cells = cells_of(record);
     Well well{.place = concat(source_, ", line ", record.line)};
-    if (std::ssize(cells) <= columns_.cell(Field::cq) || tokens_.extent(text_, record) > columns_.width())
-      refuse(well.place, " has ", counted(cells.size(), "cell"), " but the header has ", columns_.width(),
+    if (record.count <= columns_.cell(Field::cq) || tokens_.extent(text_, record) > columns_.width())
+      refuse(well.place, " has ", counted(record.count, "cell"), " but the header has ", columns_.width(),
              "; export the file again, or mend the line");
-    well.plate = columns_.text(cells, Field::plate);
+    well.plate = text_of(record, Field::plate);
     if (well.plate.empty() && columns_.has(Field::plate) && options_.plate.empty())
       refuse(well.place, ": the plate is empty; fill it in");
     if (well.plate.empty() && options_.plate.empty()) well.plate_file = source_;
     if (well.plate.empty())
       well.plate = options_.plate.empty() ? std::filesystem::path(source_).stem().string() : options_.plate;
-    well.position = well_position(columns_.text(cells, Field::position));
+    well.position = well_position(text_of(record, Field::position));
     if (well.position.empty() && columns_.has(Field::position))
-      refuse(well.place, ": ", quote(columns_.text(cells, Field::position)),
+      refuse(well.place, ": ", quote(text_of(record, Field::position)),
              " is no well, such as A1; a file holds one table of wells");
 
     const auto mapped = [&](Field field) { return map_ && map_->gives(field); };
     const auto label = [&](Field field) {
-      const std::string text = mapped(field) ? map_->text(well, field) : columns_.text(cells, field);
-      return says_missing(text) ? "" : text;
+      std::string text = mapped(field) ? map_->text(well, field) : text_of(record, field);
+      if (says_missing(text)) text.clear();
+      return text;
     };
     well.sample = label(Field::sample);
     well.target = label(Field::target);
@@ -186,8 +193,8 @@ class ExportReader {
                           .read(label(Field::quantity))
                           .value_or(dilution > 0 ? dilution : missing);
     well.omitted =
-        flag(well, columns_.text(cells, Field::omit), false) || !flag(well, columns_.text(cells, Field::include), true);
-    read_result(columns_.text(cells, Field::cq), well);
+        flag(well, text_of(record, Field::omit), false) || !flag(well, text_of(record, Field::include), true);
+    read_result(text_of(record, Field::cq), well);
     return well;
   }
 

@@ -45,6 +45,11 @@ class Wells {
     for (const Well& well : wells) add(well);
   }
 
+  void reserve(std::size_t count) {
+    wells_.reserve(count);
+    seen_.reserve(count);
+  }
+
   /// Refuses a second result for one target in one well of one plate.
   void add(Well well) {
     const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;

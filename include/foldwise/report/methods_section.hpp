@@ -49,9 +49,10 @@ template <class Data>
                  ", was refitted to all the rows", survival ? ", with Efron's method for ties" : "",
                  ". To remove the optimism of choosing, taking the best was itself cross-validated, in ",
                  analysis.nested.counts().folds, " outer folds; this nested ", analysis.nested_figure.name, " was ",
-                 analysis.nested_figure.summary(),
-                 ". Its interval is from a bootstrap of the held-out predictions by subject, and leaves out the "
-                 "variation of training.");
+                 analysis.nested_figure.summary(), '.');
+  if (analysis.nested_figure.has_ends())
+    text +=
+        concat(" Its interval is from a bootstrap of the held-out predictions: ", analysis.nested_figure.method, '.');
   if (options.permutations > 0)
     text +=
         concat(" The ", analysis.added_value ? "added value of the other predictors" : "whole procedure",

@@ -53,7 +53,8 @@ template <Loss L, Penalty P, class Visit>
     position[j] = static_cast<int>(result.columns.size());
     result.columns.push_back(j);
   }
-  result.beta.setZero(std::ssize(result.columns), grid.size());
+  result.beta = large_matrix(std::ssize(result.columns), grid.size());
+  result.beta.setZero();
   for (const Entry& entry : entries) result.beta(position[entry.column], entry.point) = entry.beta;
   return result;
 }

@@ -68,8 +68,10 @@ class OverallProgress {
  public:
   OverallProgress(const Context& context, std::size_t total) : context_(context) {
     if (!context.progress) return;
-    context_.progress = [state = state_, report = context.progress, total](std::size_t /*done*/, std::size_t /*of*/) {
-      if (state->weight > 0) report(std::min(total, state->done += state->weight), total);
+    context_.progress = [state = state_, report = context.progress, total](std::size_t done, std::size_t of) {
+      // Ranks report many tasks at a time.
+      const std::size_t tasks = done - std::min(done, std::exchange(state->in_loop, done == of ? 0 : done));
+      if (state->weight > 0) report(std::min(total, state->done += tasks * state->weight), total);
     };
   }
 
@@ -80,7 +82,7 @@ class OverallProgress {
 
  private:
   struct State {
-    std::size_t done = 0, weight = 0;
+    std::size_t done = 0, in_loop = 0, weight = 0;
   };
 
   std::shared_ptr<State> state_ = std::make_shared<State>();

@@ -45,7 +45,7 @@ class Worries {
     if (outcomes < 10 * columns)
       add("There are ", counted(outcomes, survival ? "event" : "row"), " for ",
           counted(columns, "candidate coefficient"),
-          ", under 10 each, so the true uncertainty is wider than the cross-validated intervals show");
+          ", under 10 each, so the coefficients and the choice of terms are unsteady");
   }
 
   void batches() {

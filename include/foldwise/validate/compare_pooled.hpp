@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <foldwise/validate/compare.hpp>
 #include <foldwise/validate/spread.hpp>
 #include <map>
@@ -20,11 +19,7 @@ template <class Data, class R, class... Measures>
   static_assert(check_resampler<R, Data>());
   const std::vector<Split> splits = detail::checked_splits(data, resampler);
   std::map<int, detail::SameSplits> by_number;
-  std::uint64_t seed = strategies.size();
-  for (const Split& split : splits) {
-    by_number[split.repeat].given.push_back(split);
-    for (const Index row : split.test) seed = mix_seeds({seed, static_cast<std::uint64_t>(row)});
-  }
+  for (const Split& split : splits) by_number[split.repeat].given.push_back(split);
   std::vector<detail::SameSplits> repeats;
   repeats.reserve(by_number.size());
   for (auto& [number, repeat] : by_number) repeats.push_back(std::move(repeat));
@@ -36,8 +31,8 @@ template <class Data, class R, class... Measures>
       (figures.push_back(entry.validation.pooled(metrics)), ...);
     return figures;
   };
-  const std::vector<Figures> results =
-      spread({repeats.size(), one_repeat, [&] { return detail::hash_of(data, seed); }}, data.context());
+  const std::vector<Figures> results = spread(
+      {repeats.size(), one_repeat, [&] { return detail::hash_of(data, splits, strategies.size()); }}, data.context());
 
   const std::vector cautions{detail::caution_on(metrics, data.outcome(), splits)...};
   std::vector<Ranking::Entry> entries;

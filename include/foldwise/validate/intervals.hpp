@@ -1,6 +1,7 @@
 // Bootstrap intervals from stored predictions. Nothing is refitted.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -32,6 +33,10 @@ struct IntervalOptions {
 
 namespace detail {
 
+/// Where row i helps to predict row j, and j to predict i, their terms are alike, which fixed predictions cannot show.
+/// For a linear score that is all training noise, that doubles the variance.
+inline constexpr double widening_for_training = std::numbers::sqrt2;
+
 /// Several models' figures on the same bootstrap draws of their stored predictions. One draw serves every repeat.
 template <class Data>
 class DrawnFigures {
@@ -43,6 +48,7 @@ class DrawnFigures {
         options_(options),
         by_(by),
         widening_(widening),
+        bounds_(bounds_of<Measure>()),
         blocks_(blocks_to_draw(data, by, "the bootstrap")) {
     if (options.draws < 20 || options.draws > 1'000'000)
       reject("the bootstrap: draws", options.draws, "be 20 to 1000000");
@@ -58,19 +64,24 @@ class DrawnFigures {
     });
   }
 
-  [[nodiscard]] ConfidenceInterval of(Index model) const { return summarise(at(observed_, model), drawn_.row(model)); }
+  [[nodiscard]] ConfidenceInterval of(Index model) const {
+    return summarise(at(observed_, model), drawn_.row(model), bounds_);
+  }
 
   [[nodiscard]] ConfidenceInterval of_difference(Index model, Index less) const {
     const Estimate& first = at(observed_, model);
     const Estimate& second = at(observed_, less);
     Estimate estimate = first.has_value() ? second : first;
     if (estimate.has_value()) estimate = first.value() - second.value();
-    return summarise(estimate, drawn_.row(model) - drawn_.row(less));
+    const double span = bounds_.highest - bounds_.lowest;
+    return summarise(estimate, drawn_.row(model) - drawn_.row(less), {-span, span});
   }
 
  private:
-  /// Percentiles, widened for few blocks as Student's interval is wider than the normal one (Hesterberg 2015).
-  [[nodiscard]] ConfidenceInterval summarise(const Estimate& estimate, const Eigen::RowVectorXd& draws) const {
+  /// Percentiles, stretched about the median as Student's interval of n blocks is wider than the normal one. Taking
+  /// further percentiles instead would soon run out of draws: those of a few blocks have short tails.
+  [[nodiscard]] ConfidenceInterval summarise(const Estimate& estimate, const Eigen::RowVectorXd& draws,
+                                             Bounds bounds) const {
     const std::vector<double> sorted = sorted_values(draws.transpose());
     const Index undefined = draws.size() - std::ssize(sorted);
     const bool batches = by_ == Draw::batches;
@@ -85,10 +96,16 @@ class DrawnFigures {
       return result;
     }
     const auto n = static_cast<double>(blocks_.count());
-    const double z = widening_ * std::sqrt(n / (n - 1)) * t_critical_value(options_.level, n - 1);
-    const double tail = std::erfc(z / std::numbers::sqrt2) / 2;
-    result.ends = {sorted_quantile(sorted, tail), sorted_quantile(sorted, 1 - tail)};
-    const Eigen::Map<const Eigen::ArrayXd> values(sorted.data(), std::ssize(sorted));
+    const double stretch = widening_ * std::sqrt(n / (n - 1)) * t_critical_value(options_.level, n - 1) /
+                           normal_critical_value(options_.level);
+    // Some estimators pass their bounds a little, and the stretch alone is to be cut.
+    bounds = {std::min(bounds.lowest, sorted.front()), std::max(bounds.highest, sorted.back())};
+    const auto end_at = [&, median = sorted_quantile(sorted, 0.5)](double share) {
+      return std::clamp(median + stretch * (sorted_quantile(sorted, share) - median), bounds.lowest, bounds.highest);
+    };
+    result.ends = {end_at((1 - options_.level) / 2), end_at((1 + options_.level) / 2)};
+    // A copy, since Eigen sums in an order that follows the address of its values.
+    const Eigen::ArrayXd values = Eigen::Map<const Eigen::ArrayXd>(sorted.data(), std::ssize(sorted));
     result.standard_error =
         widening_ * std::sqrt((values - values.mean()).square().sum() / static_cast<double>(values.size() - 1));
     if (undefined > 0) result.cautions.push_back(gaps);
@@ -99,8 +116,7 @@ class DrawnFigures {
   /// The thresholds come from the coverage in docs/simulation.md.
   void add_cautions(std::vector<std::string>& cautions) const {
     if (by_ == Draw::batches && blocks_.count() < 20)
-      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval may be ",
-                                blocks_.count() < 10 ? "" : "a little ", "too narrow"));
+      cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval may be too narrow"));
     if (options_.by == Draw::subjects && !data_.batch().empty())
       cautions.emplace_back("the interval holds for these batches, and is too narrow for new ones if batches differ");
     if (by_ == Draw::subjects && blocks_.count() < 20)
@@ -115,6 +131,7 @@ class DrawnFigures {
   IntervalOptions options_;
   Draw by_;
   double widening_;
+  Bounds bounds_;
   Blocks blocks_;
   std::vector<Estimate> observed_;
   Eigen::MatrixXd drawn_;  ///< models x draws
@@ -126,10 +143,10 @@ class BootstrapFigures {
  public:
   template <class Measure>
   BootstrapFigures(const Data& data, const Measure& metric, const std::vector<std::vector<Predictions>>& models,
-                   const IntervalOptions& options, double widening = 1)
-      : first_(data, metric, models, options, options.by.value_or(Draw::subjects), widening) {
-    if (!options.by && !data.batch().empty() && batch_blocks(data, "the bootstrap").count() > 1)
-      by_batch_.emplace(data, metric, models, options, Draw::batches, widening);
+                   const IntervalOptions& options, double widening)
+      : options_(with_possible_draws(data, options)),
+        first_(data, metric, models, options_, options_.by.value_or(Draw::subjects), widening) {
+    if (!options_.by) by_batch_.emplace(data, metric, models, options_, Draw::batches, widening);
   }
 
   [[nodiscard]] ConfidenceInterval of(Index model) const {
@@ -142,6 +159,12 @@ class BootstrapFigures {
   }
 
  private:
+  static IntervalOptions with_possible_draws(const Data& data, IntervalOptions options) {
+    if (!options.by && (data.batch().empty() || batch_blocks(data, "the bootstrap").count() < 2))
+      options.by = Draw::subjects;
+    return options;
+  }
+
   static ConfidenceInterval wider(ConfidenceInterval by_subject, const ConfidenceInterval& by_batch) {
     if (!by_subject.has_ends()) return by_subject;
     if (!by_batch.has_ends()) {
@@ -155,6 +178,7 @@ class BootstrapFigures {
     return by_subject;
   }
 
+  IntervalOptions options_;
   DrawnFigures<Data> first_;
   std::optional<DrawnFigures<Data>> by_batch_;
 };
@@ -174,10 +198,8 @@ template <class Measure, class Read, HeldOut First, HeldOut... Others>
     if (!std::equal(models.front().begin(), models.front().end(), models.back().begin(), models.back().end(),
                     same_rows))
       refuse("a paired difference needs both results on the same rows and folds; use compare(), or one test set");
-    // Where row i helps to predict row j, and j to predict i, their terms are alike, which fixed predictions cannot
-    // show. For a linear score that is all training noise, that doubles the variance.
-    result =
-        read(BootstrapFigures(first.data(), metric, models, options, First::shares_training ? std::numbers::sqrt2 : 1));
+    result = read(
+        BootstrapFigures(first.data(), metric, models, options, First::shares_training ? widening_for_training : 1));
     if (First::shares_training && result.has_ends()) result.method += ", widened for the variation of training";
   }
   result.name = name_of(metric, "figure");

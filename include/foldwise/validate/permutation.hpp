@@ -125,8 +125,12 @@ template <class Data, class S, class R, class Measure>
     const Data shuffled = inner.with_predictors(data.predictors().with_values(std::move(values), data.schema()));
     return Figures{{.parts = {cross_validate(shuffled, strategy, resampler).pooled(metric).estimate()}}};
   };
-  const Jobs jobs{test.observed.has_value() ? static_cast<std::size_t>(options.permutations) : 0, permuted,
-                  [&] { return hash_of(data, options.seed); }};
+  const auto identity = [&] {
+    std::uint64_t seed = mix_seeds({options.seed, options.within_batches ? 1U : 0U});
+    for (const Index j : moved) seed = mix_seeds({seed, static_cast<std::uint64_t>(j)});
+    return hash_of(data, real.splits(), seed);
+  };
+  const Jobs jobs{test.observed.has_value() ? static_cast<std::size_t>(options.permutations) : 0, permuted, identity};
   for (const Figures& figures : options.spread(jobs, data.context()))
     test.permuted.push_back(figures.front().parts.front());
   return std::pair{std::move(test), std::move(real)};

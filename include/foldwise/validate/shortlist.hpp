@@ -55,7 +55,7 @@ template <class Cv>
 }  // namespace detail
 
 /// Those within one paired standard error of the best pooled figure. Any that always select the same terms are merged
-/// into the best of them. The standard error comes from bootstrapping the held-out predictions.
+/// into the best of them. The standard error is that of `paired_difference`.
 template <class Data, detail::JudgesRows Measure>
 [[nodiscard]] Shortlist shortlist(const Comparison<Data>& comparison, const Measure& metric,
                                   const IntervalOptions& options = {.draws = 200}) {
@@ -66,7 +66,7 @@ template <class Data, detail::JudgesRows Measure>
   Shortlist result{name_of(metric, "figure")};
   if (models.empty()) return result;
 
-  const detail::BootstrapFigures drawn(comparison.data(), metric, models, options);
+  const detail::BootstrapFigures drawn(comparison.data(), metric, models, options, detail::widening_for_training);
   std::vector<std::optional<std::vector<std::vector<std::string>>>> selections;
   for (Index k = 0; k < std::ssize(models); ++k) {
     const auto& [name, figures] = detail::at(ranking.entries(), k);

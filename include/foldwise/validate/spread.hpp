@@ -6,6 +6,7 @@
 #include <foldwise/core/context.hpp>
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/random.hpp>
+#include <foldwise/core/split.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <functional>
 #include <vector>
@@ -18,7 +19,7 @@ using Figures = std::vector<Figure>;
 struct Jobs {
   std::size_t count;
   std::function<Figures(std::size_t)> run;
-  /// A hash of the data and the seeds, by which processes can tell that they have the same work.
+  /// A hash of the data, the folds and the seeds, by which processes can tell that they have the same work.
   std::function<std::uint64_t()> identity;
 };
 
@@ -35,13 +36,17 @@ using Spread = std::function<std::vector<Figures>(const Jobs&, const Context&)>;
 namespace detail {
 
 template <class Data>
-[[nodiscard]] std::uint64_t hash_of(const Data& data, std::uint64_t seed) {
+[[nodiscard]] std::uint64_t hash_of(const Data& data, const std::vector<Split>& splits, std::uint64_t seed) {
   std::uint64_t hash = mix_seeds({seed, data.context().seed});
   const auto add = [&](const auto& values) {
     for (const auto value : values) hash = mix_seeds({hash, ordered_bits(static_cast<double>(value))});
   };
   for (Index j = 0; j < data.columns(); ++j) add(data.column(j));
   add(data.weight());
+  add(data.predictors().offset());
+  for (const Groups* groups : {&data.batch(), &data.subject(), &data.predictors().stratum()})
+    for (Index i = 0; i < data.rows(); ++i) hash = mix_seeds({hash, static_cast<std::uint64_t>(groups->code(i))});
+  for (const Split& split : splits) add(split.test);
   if constexpr (requires { data.outcome().response(); }) {
     add(data.outcome().response());
   } else {
