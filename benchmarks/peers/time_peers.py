@@ -108,7 +108,8 @@ def fitter_jobs(m: np.ndarray) -> Iterator[Job]:
 def jobs(folder: Path, name: str, m: np.ndarray) -> Iterator[Job]:
     import pandas as pd
 
-    yield "read_table", "pandas", lambda: pd.read_csv(folder / f"{name}.csv"), lambda table: value(table.x1.abs().sum())
+    if (text := folder / f"{name}.csv").exists():
+        yield "read_table", "pandas", lambda: pd.read_csv(text), lambda table: value(table.x1.abs().sum())
     if name in ("panel", "registry", "clinic"):
         yield from metric_jobs(m)
     if name != "registry":

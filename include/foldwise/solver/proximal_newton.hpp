@@ -143,10 +143,11 @@ class ProximalNewton {
     return (beta.array().abs() * (l1.array() + 0.5 * l2.array() * beta.array().abs())).sum();
   }
 
-  /// Where the columns outgrow the cache, a step's time goes to reading them twice. The same two passes can then take
+  /// Where tall columns outgrow the cache, a step's time goes to reading them twice. The same two passes can then take
   /// the first step for the next penalty too, once the history has a point for this one.
   bool looks_ahead(const PathStep& step, int iteration) {
-    if (z_.rows() * size() < 200'000 || !history_.can_predict() || history_.has(step.next)) return false;
+    if (z_.rows() * size() < 200'000 || z_.rows() < 4 * size()) return false;
+    if (!history_.can_predict() || history_.has(step.next)) return false;
     if (iteration > 0) record(step.lambda);
     return history_.has(step.lambda) && !history_.has(step.next);
   }

@@ -39,17 +39,17 @@ class QuadraticModel {
     }
     extend_gram(loss, z);
     auto h = gram_.topLeftCorner(size, size);
-    // The ridge term in H may lag too, where a new factor costs many iterations.
-    const double lag = size > 100 ? 0.25 : 0;
-    Index current = ridge_.size();
-    if (((ridge_ - l2.head(current)).array().abs() > lag * ridge_.array()).any()) {
-      solver_.forget();
-      current = 0;
-    }
+    // The ridge term in H may be off too, where a new factor costs many iterations. Once it is overtaken, the penalty
+    // is on its way down a path, so the new one is set ahead of it.
+    const double lag = size > 100 ? 0.3 : 0;
+    const bool overtaken = ((ridge_ - l2.head(ridge_.size())).array().abs() > lag * ridge_.array()).any();
+    const double lead = overtaken && lag > 0 ? 0.8 : 1;
+    if (overtaken) solver_.forget();
+    const Index current = overtaken ? 0 : ridge_.size();
     ridge_.conservativeResize(size);
     for (Index j = current; j < size; ++j) {
-      ridge_[j] = l2[j];
-      h(j, j) = (1 + ActiveSet::damping) * diagonal_[j] + 1e-15 * total_weight_ + l2[j];
+      ridge_[j] = lead * l2[j];
+      h(j, j) = (1 + ActiveSet::damping) * diagonal_[j] + 1e-15 * total_weight_ + ridge_[j];
     }
     work_ = anchor - x;
     slope_.setZero(size);
