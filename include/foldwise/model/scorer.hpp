@@ -98,7 +98,7 @@ class Scorer {
       if (stage.step) {
         std::visit(
             [&](const auto& step) { step.map(Row(gathered, 1, std::ssize(stage.from)), Row(result, 1, stage.width)); },
-            *stage.step);
+            *stage.step);  // NOLINT(bugprone-unchecked-optional-access): it is checked above
       } else {
         std::copy_n(gathered, stage.width, result);
       }

@@ -158,6 +158,7 @@ class PathSolver {
       screen_.reset();
       return false;
     }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the callers check
     const double error = screen_->estimate(loss_.residual(), inverse_weight_, bound, downhill_);
     return admit_steeper(downhill_, error, bound);
   }
