@@ -23,7 +23,7 @@ GOALS: dict[str, dict[str, float]] = {
     "study": {"sepsis": 100},
 }
 # Known misses, which docs/benchmarks.md explains. They do not fail the run.
-MISSED = {"load_model", "save_model", "r_squared"}
+MISSED = {"load_model", "save_model"}
 FITS = re.compile(r"cox|least_squares|.*_path|.*_cv")
 
 
