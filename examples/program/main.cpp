@@ -3,6 +3,7 @@
 #include <foldwise/core/version.hpp>
 #include <functional>
 #include <iostream>
+#include <map>
 #include <new>
 #include <string>
 
@@ -200,6 +201,17 @@ void add_audit(CLI::App& app, PlatesCommand& command) {
   app.footer("Example:\n  foldwise plan audit patients.csv --time days --event died --batch plate --ignore id");
 }
 
+/// The flag for an option of the library.
+std::string flag_for(const std::string& option) {
+  const std::map<std::string, std::string> irregular{{"event_values", "--event-value"},
+                                                     {"censored_values", "--censored-value"},
+                                                     {"blank_is_non_detect", "--blank"},
+                                                     {"horizons", "--horizon"}};
+  std::string flag = "--" + option;
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  return irregular.contains(option) ? irregular.at(option) : flag;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -256,6 +268,6 @@ int main(int argc, char** argv) try {
   std::cerr << "foldwise: out of memory; use fewer threads (--threads) or repeats (--repeats), or a larger machine\n";
   return 1;
 } catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
+  std::cerr << foldwise::respell(error.what(), flag_for) << '\n';
   return 1;
 }

@@ -110,7 +110,7 @@ TEST_CASE("bad responses are refused with the place and the value") {
   };
   CHECK_REFUSES(from("1,2\nhigh,3\n"), "line 3, column \"y\": \"high\" is not a number");
   CHECK_REFUSES(from("1,2\nInf,3\n"), "\"Inf\" is infinite");
-  CHECK_REFUSES(from("1,2\nNA,3\n"), "--drop-incomplete");
+  CHECK_REFUSES(from("1,2\nNA,3\n"), "`drop_incomplete`");
   CHECK_REFUSES(fw::Lasso{}.fit_path(from("1,2\n2,\n3,1\n")), "\"x\" is missing in row 2");
   CHECK_REFUSES((fw::RegressionData{MatrixXd(2, 0), VectorXd{{1, fw::missing}}}), "response in row 2 is nan");
   CHECK_REFUSES((fw::RegressionData{MatrixXd(2, 0), VectorXd{{1, 2}}, {.stratum = std::vector{1, 2}}}), "no strata");

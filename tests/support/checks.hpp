@@ -36,3 +36,16 @@ inline bool has(const std::string& text, const std::string& part) { return text.
 
 #define CHECK_REFUSES(expression, text) \
   CHECK_THROWS_WITH_AS(static_cast<void>(expression), doctest::Contains(text), fw::InputError)
+
+/// The cause of the `InputError` that `work` throws. Its code is empty if none is thrown.
+template <class Work>
+fw::Cause refusal_of(const Work& work) {
+  try {
+    static_cast<void>(work());
+  } catch (const fw::InputError& error) {
+    return error.cause();
+  }
+  return {};
+}
+
+#define REFUSAL(...) refusal_of([&] { return __VA_ARGS__; })

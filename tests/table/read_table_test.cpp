@@ -47,15 +47,15 @@ TEST_CASE("quoted cells hold delimiters, quotes and line breaks, and lines are s
 }
 
 TEST_CASE("an ambiguous number is never guessed") {
-  CHECK_REFUSES(fw::parse_table("a,b\n\"1,234\",2\n").numbers("a"), "--decimal");
-  CHECK_REFUSES(fw::parse_table("a;b\n1.234;2\n").numbers("a"), "--decimal");
-  CHECK_REFUSES(fw::parse_table("a;b\n1,234;2\n").numbers("a"), "--decimal");
+  CHECK_REFUSES(fw::parse_table("a,b\n\"1,234\",2\n").numbers("a"), "`decimal`");
+  CHECK_REFUSES(fw::parse_table("a;b\n1.234;2\n").numbers("a"), "`decimal`");
+  CHECK_REFUSES(fw::parse_table("a;b\n1,234;2\n").numbers("a"), "`decimal`");
   CHECK_REFUSES(fw::parse_table("a;b\n1.234;2,5\n").numbers("a"), "line 2, column \"a\": \"1.234\"");
   CHECK_REFUSES(fw::parse_table("a,b\n1.5,2.5\n\"1,5\",2\n").numbers("a"), "line 3");
   CHECK(fw::parse_table("a;b\n1,234;2,5\n").numbers("a")[0] == 1.234);
   CHECK(fw::parse_table("a;b;c\n1.234;2.5;0.1\n").numbers("a")[0] == 1.234);
-  CHECK_REFUSES(fw::parse_table("a;month\n1.234;03.2019\n").numbers("a"), "--decimal");
-  CHECK_REFUSES(fw::parse_table("a,drugs\n\"1,234\",\"1,2\"\n").numbers("a"), "--decimal");
+  CHECK_REFUSES(fw::parse_table("a;month\n1.234;03.2019\n").numbers("a"), "`decimal`");
+  CHECK_REFUSES(fw::parse_table("a,drugs\n\"1,234\",\"1,2\"\n").numbers("a"), "`decimal`");
   CHECK(fw::parse_table("a,b\n1.234,2\n").numbers("a")[0] == 1.234);
 }
 

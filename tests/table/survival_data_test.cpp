@@ -31,8 +31,8 @@ TEST_CASE("event codes that could mean either are refused until they are explain
   const std::string one_two = "1,1,5\n2,2,6\n";
   const std::string words = "1,Dead,5\n2,alive,6\n3,lost,7\n4,dead,7\n";
   CHECK_REFUSES(from(one_two), "line 3, column \"e\": \"2\" is an ambiguous event code; the column holds 1, 2");
-  CHECK_REFUSES(from(words), "--event-value");
-  CHECK_REFUSES(from(words, {.event_values = {"dead"}}), "--censored-value");
+  CHECK_REFUSES(from(words), "`event_values`");
+  CHECK_REFUSES(from(words, {.event_values = {"dead"}}), "`censored_values`");
   CHECK_REFUSES(from(words, {.event_values = {"died"}}), "never holds the event value \"died\"");
   CHECK(from(one_two, {.event_values = {"2"}}).outcome().event() == VectorXi{{0, 1}});
   CHECK(from(words, {.event_values = {"dead"}, .censored_values = {"alive", "lost"}}).outcome().event() ==
@@ -43,7 +43,7 @@ TEST_CASE("a row with no outcome or batch is dropped only on request, and then r
   const auto table = fw::parse_table("t,e,plate,x\n1,1,A,\n,1,A,2\n3,NA,B,3\n4,0,,4\n5,0,B,5\n");
   fw::SurvivalColumns columns{.time = "t", .event = "e", .batch = "plate"};
   CHECK_REFUSES(fw::survival_data(table, columns), "line 3, column \"t\": the time is missing, and 3 of 5 rows");
-  CHECK_REFUSES(fw::survival_data(table, columns), "--drop-incomplete");
+  CHECK_REFUSES(fw::survival_data(table, columns), "`drop_incomplete`");
   columns.drop_incomplete = true;
   const auto data = fw::survival_data(table, columns);
   CHECK(data.outcome().time() == VectorXd{{1, 5}});
@@ -63,7 +63,7 @@ TEST_CASE("identifiers are not taken for predictors") {
   const std::string named = "1,1,P1\n2,0,P2\n3,1,P3\n";
   CHECK_REFUSES(from(named), "holds 3 different texts");
   CHECK_REFUSES(from("1,1,101\n2,0,102\n3,1,103\n", {}, "t,e,Patient_ID"), "looks like an identifier");
-  CHECK_REFUSES(from("1,1,7\n1,1,7\n3,1,8\n3,1,8\n", {}, "t,e,patient"), "--subject");
+  CHECK_REFUSES(from("1,1,7\n1,1,7\n3,1,8\n3,1,8\n", {}, "t,e,patient"), "`subject`");
   std::string numbered;
   for (int i = 1; i <= 12; ++i) numbered += std::to_string(i) + ",5,1\n";
   CHECK_REFUSES(from(numbered, {}, "nr,t,e"), "\"nr\" looks like an identifier");

@@ -2,30 +2,52 @@
 
 #include <cstddef>
 #include <exception>
+#include <foldwise/core/spelling.hpp>
 #include <foldwise/core/text.hpp>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace foldwise {
+
+/// What an error or a finding is about, for a program to act on. The words of a message may change; these do not.
+struct Cause {
+  std::string code{};                    ///< Such as "outcome_copy". docs/reference.md lists them.
+  std::string term{};                    ///< The column or term, if there is one.
+  std::optional<std::ptrdiff_t> row{};   ///< Among the rows as they were given, from 1.
+  std::optional<std::ptrdiff_t> line{};  ///< Of the file, from 1.
+};
 
 /// The base of every error. Thrown as such, it says that these rows cannot give what was asked, which inside a
 /// resampling loop is a failed fold.
 class Error : public std::runtime_error {
  public:
-  explicit Error(const std::string& reason) : std::runtime_error(std::string(prefix) + reason) {}
+  explicit Error(const std::string& reason) : Error({"not_possible"}, reason) {}
+  Error(Cause cause, const std::string& reason)
+      : std::runtime_error(std::string(prefix) + reason), cause_(std::make_shared<const Cause>(std::move(cause))) {}
 
   /// The message without the library's name.
   [[nodiscard]] std::string reason() const { return what() + prefix.size(); }
+  [[nodiscard]] const Cause& cause() const { return *cause_; }
+  [[nodiscard]] const std::string& code() const { return cause_->code; }
+
+  /// The options that would settle it, by their names in the library.
+  [[nodiscard]] std::vector<std::string> options() const { return options_in(what()); }
 
  private:
   static constexpr std::string_view prefix = "foldwise: ";
+  std::shared_ptr<const Cause> cause_;  // shared, since copying an exception must not throw
 };
 
 /// The caller must change the data or an option. It ends a resampling loop, since other folds would fare no better.
 class InputError : public Error {
  public:
-  using Error::Error;
+  explicit InputError(const std::string& reason) : Error({"bad_input"}, reason) {}
+  InputError(Cause cause, const std::string& reason) : Error(std::move(cause), reason) {}
 };
 
 /// The context's `cancelled` callback asked to stop.
@@ -36,19 +58,25 @@ class Cancelled : public std::exception {
 
 namespace detail {
 
-[[noreturn, gnu::cold]] inline void throw_input_error(std::initializer_list<TextPart> parts) {
-  throw InputError(TextPart::joined(parts));
+[[noreturn, gnu::cold]] inline void throw_input_error(const Cause& cause, std::initializer_list<TextPart> parts) {
+  throw InputError(cause, TextPart::joined(parts));
+}
+
+/// Throws an `InputError` whose message is the parts, joined.
+template <class... Parts>
+[[noreturn]] void refuse(const Cause& cause, const Parts&... parts) {
+  throw_input_error(cause, {TextPart(parts)...});
 }
 
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
-  throw_input_error({TextPart(parts)...});
+  throw_input_error({"bad_input"}, {TextPart(parts)...});
 }
 
 /// "`name` is `value`; it must `need`".
 template <class Value>
 [[noreturn]] void reject(std::string_view name, const Value& value, std::string_view need) {
-  refuse(name, " is ", value, "; it must ", need);
+  refuse({"bad_value"}, name, " is ", value, "; it must ", need);
 }
 
 inline void require_length(std::string_view name, std::ptrdiff_t length, std::ptrdiff_t rows) {

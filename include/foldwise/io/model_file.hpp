@@ -54,7 +54,7 @@ void describe_file(Archive& archive, FrozenModel& model) {
   using Json = detail::JsonReader::Json;
   detail::require_model_size(source, text.size());
   const std::string wrong_file =
-      source + " is not a foldwise model file; give the model.json that --out or save_model wrote";
+      source + " is not a foldwise model file; give the model.json that a run or save_model wrote";
   if (const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
       first != std::string_view::npos && text[first] != '{')
     detail::refuse(wrong_file);

@@ -220,7 +220,7 @@ class ExportReader {
         well.role != WellRole::unlabelled)
       refuse(well.place, ": the Cq is ", text.empty() ? "empty" : quote(text),
              ", which could be a non-detect or a well with no result; write Undetermined for non-detects, and say what "
-             "blanks mean (--blank, blank_is_non_detect)");
+             "blanks mean (`blank_is_non_detect`)");
     well.non_detect = options_.blank_is_non_detect.value_or(columns_.blank() == Blank::non_detect);
   }
 

@@ -69,7 +69,7 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
     if (well.target.empty() && !well.omitted)
       refuse(well.place,
              ": the well has no target; for an export without targets, such as LightCycler's, give a plate map "
-             "(--plate-map)");
+             "(`plate_map`)");
     if (well.target.empty()) continue;
     auto& plates = result[well.sample][well.target];  // a sample keeps its row even if all its wells are omitted
     if (well.omitted || (std::isnan(well.cq) && !well.non_detect)) continue;
@@ -128,7 +128,7 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
     refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", described(low->second),
            ", and ", described(high->second),
            ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators "
-           "(--calibrators)");
+           "(`calibrators`)");
   return {sum.state, sum.cq / count, sum.calibrator / count};
 }
 

@@ -65,7 +65,7 @@ template <class Data>
 /// A block for each batch. Batches that share a subject are joined, since neither may part.
 template <class Data>
 [[nodiscard]] Blocks batch_blocks(const Data& data, const std::string& resampler) {
-  if (data.batch().empty()) refuse(resampler, ": the data have no batches; name the batch column (--batch)");
+  if (data.batch().empty()) refuse(resampler, ": the data have no batches; name the batch column (`batch`)");
   DisjointSets batches(data.batch().code_count());
   const Blocks units = unit_blocks(data);
   Eigen::VectorXi batch_of_unit = Eigen::VectorXi::Constant(units.count(), -1);
@@ -98,7 +98,7 @@ inline void require_folds(const std::string& resampler, int folds, int repeats, 
   if (repeats < 1 || repeats > most_repeats) reject(resampler + ": repeats", repeats, concat("be 1 to ", most_repeats));
   if (folds > available)
     refuse(resampler, ": folds is ", folds, " but the data have only ", described,
-           available < 2 ? "; at least 2 are needed" : concat("; use at most ", available, " folds (--folds)"));
+           available < 2 ? "; at least 2 are needed" : concat("; use at most ", available, " folds (`folds`)"));
 }
 
 /// Each repeat lists every row, or in a bootstrap up to twice as many.

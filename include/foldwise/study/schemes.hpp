@@ -79,8 +79,8 @@ template <class Data>
   const Index batches = data.batch().empty() ? 5 : batch_blocks(data, "compare").count();
   if (batches < 2)
     refuse(
-        "the data have only 1 batch, which cannot be held out; ignore that column (--ignore) in place of naming it "
-        "(--batch)");
+        "the data have only 1 batch, which cannot be held out; ignore that column (`ignore`) in place of naming it "
+        "(`batch`)");
   options.folds = options.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 2, 5)));
   options.repeats = options.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
   return options;

@@ -122,7 +122,7 @@ template <class Columns>
         detail::refuse(
             table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(), " of ",
             table.rows(), " rows are incomplete in such a way; fill them in",
-            std::ssize(incomplete) == table.rows() ? "" : ", or drop them with --drop-incomplete (drop_incomplete)");
+            std::ssize(incomplete) == table.rows() ? "" : ", or drop them (`drop_incomplete`)");
   return table.subset(Split{.test = incomplete}.training_rows(table.rows()));
 }
 
@@ -175,7 +175,7 @@ template <class Columns>
       left_out.insert(j);
     } else if (!cq.contains(table.find(gene))) {
       refuse(quote(gene),
-             " has a calibrator, so it is raw Cq; list it as such (--cq, with --references), or ignore it");
+             " has a calibrator, so it is raw Cq; list it as such (`cq`, with `references`), or ignore it");
     }
   }
   std::erase_if(predictors, [&](Index j) { return left_out.contains(j) || cq.contains(j); });

@@ -47,8 +47,8 @@ namespace foldwise::detail {
     if (known == meaning.end())
       table.reject(rows.front(), column,
                    concat("is an ambiguous event code; the column holds ", holds,
-                          events.empty() ? ". Use 0 and 1, or say which values are events (--event-value)"
-                                         : ". Say which values are censoring too (--censored-value)"));
+                          events.empty() ? ". Use 0 and 1, or say which values are events (`event_values`)"
+                                         : ". Say which values are censoring too (`censored_values`)"));
     for (const Index row : rows) result[row] = known->second;
   }
   return result;

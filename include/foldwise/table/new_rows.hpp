@@ -46,7 +46,7 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
   }
   if (!absent.empty())
     refuse(table.source(), " has no column ", listed(absent), ", which the model needs; add what is lacking",
-           calibrator ? " (calibrators come from foldwise qpcr --calibrators)" : "");
+           calibrator ? " (name the `calibrators` when you read the exports)" : "");
 }
 
 /// The table's rows in the columns of `schema`, which says what each holds, so nothing is guessed and one row will do.

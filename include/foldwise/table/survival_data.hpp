@@ -42,7 +42,7 @@ struct SurvivalColumns {
   if (event.sum() == 0)
     detail::refuse(table.source(), ", column ", detail::quote(columns.event), " has no events in ",
                    detail::counted(table.rows(), "row"),
-                   "; check the column, or say which value is an event (--event-value)");
+                   "; check the column, or say which value is an event (`event_values`)");
   auto [values, options] = detail::predictors_and_options(table, columns);
   options.exact_times = columns.exact_times;
   return {std::move(values), time, event, options};

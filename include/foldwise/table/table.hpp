@@ -85,8 +85,12 @@ class Table {
     return detail::concat(source(), ", line ", line(row), ", column ", detail::quote(name(column)));
   }
 
-  [[noreturn]] void reject(Index row, Index column, std::string_view problem) const {
-    detail::refuse(place(row, column), ": ", detail::quote(text(row, column)), ' ', problem);
+  [[nodiscard]] Cause cause(std::string code, Index row, Index column) const {
+    return {std::move(code), name(column), row + 1, line(row)};
+  }
+
+  [[noreturn]] void reject(Index row, Index column, std::string_view problem, std::string code = "bad_cell") const {
+    detail::refuse(cause(std::move(code), row, column), place(row, column), ": ", detail::quote(text(row, column)), ' ', problem);
   }
 
   /// Says why a cell is no usable number. `remedy` is offered if it is plain text.
@@ -97,9 +101,9 @@ class Table {
     if (detail::looks_numeric(cell))
       reject(row, column,
              "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
-             "state the decimal mark (--decimal point or --decimal comma)");
+             "state the decimal mark (`decimal`: point or comma)");
     if (detail::says_undetected(cell))
-      reject(row, column, "is a non-detect; list the columns of raw Cq as such (--cq, with --references)");
+      reject(row, column, "is a non-detect; list the columns of raw Cq as such (`cq`, with `references`)");
     reject(row, column, detail::concat("is not a number; correct it, or leave it empty if it is missing", remedy));
   }
 

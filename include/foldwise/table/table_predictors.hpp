@@ -37,7 +37,7 @@ inline void require_one_spelling(const Table& table, Index column, const std::ve
       table.reject(
           i, column,
           concat("differs only in letter case from ", quote(at(labels, first)), " on line ", table.line(first),
-                 "; spell them alike, or if they are meant to differ, list the column as categorical (--categorical)"));
+                 "; spell them alike, or if they are meant to differ, list the column as categorical (`categorical`)"));
   }
 }
 
@@ -48,8 +48,8 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   const auto numbers = std::count_if(labels.begin(), labels.end(), number);
   if (numbers == 0) return;
   constexpr std::string_view remedy =
-      ". If the column holds categories, list it as categorical (--categorical); if it is no predictor, ignore it "
-      "(--ignore)";
+      ". If the column holds categories, list it as categorical (`categorical`); if it is no predictor, ignore it "
+      "(`ignore`)";
   const auto gaps = std::count(labels.begin(), labels.end(), "");
   if (2 * numbers >= table.rows() - gaps) table.reject_number(first_bad, column, remedy);
   table.reject(std::find_if(labels.begin(), labels.end(), number) - labels.begin(), column,
@@ -65,10 +65,10 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   if (std::ssize(levels) > most)
     refuse(table.source(), ", column ", quote(table.name(column)), " holds ", levels.size(),
            " different texts, such as ", quote(*levels.begin()), ", in ", table.rows(),
-           " rows; if it names patients with several rows, make it the subject (--subject); if it is any other "
-           "identifier or a note, ignore it (--ignore)",
+           " rows; if it names patients with several rows, make it the subject (`subject`); if it is any other "
+           "identifier or a note, ignore it (`ignore`)",
            declared ? concat(". A term may have at most ", most_levels, " levels")
-                    : "; if it holds categories, list it as categorical (--categorical)");
+                    : "; if it holds categories, list it as categorical (`categorical`)");
   if (levels.size() == 1 && !declared)
     for (Index i = 0; i < table.rows(); ++i)
       if (table.text(i, column).empty())
@@ -99,8 +99,8 @@ inline void require_no_identifier(const Table& table, Index column, VectorView v
                             std::ssize(std::set(values.begin(), values.end())) == n;
   if (named_as_identifier(table.name(column)) || counts_rows || numbers_rows)
     refuse(table.source(), ", column ", quote(table.name(column)),
-           " looks like an identifier; if rows share it, name it as the subject (--subject), else ignore it "
-           "(--ignore). If it is a predictor, ",
+           " looks like an identifier; if rows share it, name it as the subject (`subject`), else ignore it "
+           "(`ignore`). If it is a predictor, ",
            named_as_identifier(table.name(column)) ? "rename it"
                                                    : "such as a rank, rescale it so that it is not whole numbers");
 }

@@ -46,7 +46,7 @@ template <class Work>
   try {
     return work();
   } catch (const InputError& error) {
-    refuse("in the test set: ", error.reason());
+    refuse(error.cause(), "in the test set: ", error.reason());
   }
 }
 

@@ -70,7 +70,7 @@ template <class Data, class R>
   try {
     return checked_splits(train, resampler);
   } catch (const InputError& error) {
-    refuse(combinator, ", splitting its ", train.rows(),
+    refuse(error.cause(), combinator, ", splitting its ", train.rows(),
            " training rows into inner folds (TuningFolds adapts to them): ", error.reason());
   }
 }
