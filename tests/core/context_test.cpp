@@ -35,3 +35,14 @@ TEST_CASE("the memo reuses a result only for the same data, seed and key, while 
   memo.reset();
   CHECK(data.memoized(1, count) == 6);
 }
+
+TEST_CASE("a pool that returns with tasks not run ends the work") {
+  struct GivesUp {
+    static void run(std::size_t count, const fw::Task& task) {
+      for (std::size_t k = 0; k < count / 2; ++k) task(k);
+    }
+  };
+  const auto data = simulate({}).with_context({.executor = GivesUp{}});
+  CHECK_THROWS_AS(static_cast<void>(fw::Tuned{fw::CoxLasso{}}.fit(data)), fw::Cancelled);
+  CHECK_THROWS_AS(static_cast<void>(fw::cross_validate(data, fw::Cox{}, fw::KFold{})), fw::Cancelled);
+}

@@ -28,7 +28,8 @@ struct Context {
     if (cancelled && cancelled()) throw Cancelled{};
   }
 
-  /// Runs the tasks on the executor, polling before each and reporting after it. Throws what the first to fail threw.
+  /// Runs the tasks on the executor, polling before each and reporting after it. Throws what the first to fail threw,
+  /// or `Cancelled` if the executor returns with tasks not run, as a host's pool may when its owner cancels it.
   void run(std::size_t count, const Task& task) const {
     std::mutex reporting;
     std::size_t done = 0;
@@ -36,11 +37,13 @@ struct Context {
       throw_if_cancelled();
       task(k);
       const std::scoped_lock lock(reporting);
-      if (progress) progress(++done, count);
+      ++done;
+      if (progress) progress(done, count);
     };
     detail::FirstFailure failure;
     executor.run(count, [&](std::size_t k) { failure.guard(k, watched); });
     failure.rethrow();
+    if (done < count) throw Cancelled{};
   }
 
   /// For a loop that is too short to count as progress.

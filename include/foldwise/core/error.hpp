@@ -50,7 +50,7 @@ class InputError : public Error {
   InputError(Cause cause, const std::string& reason) : Error(std::move(cause), reason) {}
 };
 
-/// The context's `cancelled` callback asked to stop.
+/// The context's `cancelled` callback asked to stop, or its executor left tasks undone.
 class Cancelled : public std::exception {
  public:
   [[nodiscard]] const char* what() const noexcept override { return "foldwise: cancelled"; }
