@@ -4,6 +4,7 @@
 #include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/groups.hpp>
+#include <foldwise/core/indicators.hpp>
 #include <foldwise/core/large_matrix.hpp>
 #include <foldwise/core/limits.hpp>
 #include <foldwise/core/schema.hpp>
@@ -44,24 +45,16 @@ inline void require_finite_scores(VectorView scores, Index rows) {
 /// subset shares the values of the whole.
 class Predictors {
  public:
-  /// Values are finite or `missing`. Without a schema, the columns are x1, x2, ...
+  /// Values are finite or `missing`, and those of a categorical term are indicators. Without a schema, the columns are
+  /// x1, x2, ...
   explicit Predictors(Values values, Schema schema = Schema(), Groups stratum = {}, Eigen::VectorXd offset = {})
-      : schema_(std::move(schema)), stratum_(std::move(stratum)), offset_(std::move(offset)) {
-    const Values::View view = values.view();
-    detail::require_row_count(view.rows());
-    detail::require_column_count(view.cols());
-    if (schema_.columns() == 0 && view.cols() > 0) schema_ = Schema(view.cols());
-    if (schema_.columns() != view.cols())
-      detail::refuse("the schema names ", detail::counted(schema_.columns(), "column"), " but the matrix has ",
-                     view.cols(), "; a categorical term takes one column for each level but the first");
-    if (!stratum_.empty()) detail::require_length("stratum", stratum_.size(), view.rows());
-    if (has_offset()) detail::require_length("offset", offset_.size(), view.rows());
-    for (Index i = 0; i < offset_.size(); ++i)
-      if (!std::isfinite(offset_[i]))
-        detail::reject(detail::concat("the offset in row ", i + 1), offset_[i], "be finite");
-    storage_ = std::make_shared<const Storage>(Storage{std::move(values), find_gaps(view)});
-    stored_rows_.resize(view.rows());
-    std::iota(stored_rows_.begin(), stored_rows_.end(), 0);
+      : Predictors(AnyValues{}, std::move(values), std::move(schema), std::move(stratum), std::move(offset)) {
+    const Values::View view = storage_->values.view();
+    for (const Index t : schema_.categorical_terms())
+      for (Index i = 0; i < rows(); ++i)
+        detail::require_indicators(schema_.term(t),
+                                   view.data() + i * view.rowStride() + schema_.first_column(t) * view.colStride(),
+                                   view.colStride(), i + 1);
   }
 
   [[nodiscard]] Index rows() const { return stored_rows_.size(); }
@@ -165,10 +158,11 @@ class Predictors {
     return {*this, rows};
   }
 
-  /// The same rows, stratum and offset with other columns: what a transform returns.
+  /// The same rows, stratum and offset with other columns: what a transform returns. It may put other numbers in
+  /// place of indicators, such as the shares of an imputed category.
   [[nodiscard]] Predictors with_values(Values values, Schema schema) const {
     detail::require_length("a transform's matrix", values.view().rows(), rows());
-    return Predictors(std::move(values), std::move(schema), stratum_, offset_);
+    return {AnyValues{}, std::move(values), std::move(schema), stratum_, offset_};
   }
 
  private:
@@ -176,6 +170,27 @@ class Predictors {
     Values values;
     Rows columns_with_gaps;
   };
+
+  struct AnyValues {};
+
+  Predictors(AnyValues /*tag*/, Values values, Schema schema, Groups stratum, Eigen::VectorXd offset)
+      : schema_(std::move(schema)), stratum_(std::move(stratum)), offset_(std::move(offset)) {
+    const Values::View view = values.view();
+    detail::require_row_count(view.rows());
+    detail::require_column_count(view.cols());
+    if (schema_.columns() == 0 && view.cols() > 0) schema_ = Schema(view.cols());
+    if (schema_.columns() != view.cols())
+      detail::refuse("the schema names ", detail::counted(schema_.columns(), "column"), " but the matrix has ",
+                     view.cols(), "; a categorical term takes one column for each level but the first");
+    if (!stratum_.empty()) detail::require_length("stratum", stratum_.size(), view.rows());
+    if (has_offset()) detail::require_length("offset", offset_.size(), view.rows());
+    for (Index i = 0; i < offset_.size(); ++i)
+      if (!std::isfinite(offset_[i]))
+        detail::reject(detail::concat("the offset in row ", i + 1), offset_[i], "be finite");
+    storage_ = std::make_shared<const Storage>(Storage{std::move(values), find_gaps(view)});
+    stored_rows_.resize(view.rows());
+    std::iota(stored_rows_.begin(), stored_rows_.end(), 0);
+  }
 
   Predictors(const Predictors& whole, const Rows& rows)
       : storage_(whole.storage_),

@@ -57,6 +57,9 @@ class Schema {
   [[nodiscard]] Index term_of(Index column) const { return detail::at(body().term_of_column, column); }
   [[nodiscard]] Index first_column(Index term) const { return detail::at(body().first_column, term); }
 
+  /// The positions of the categorical terms.
+  [[nodiscard]] const Rows& categorical_terms() const { return body_->categorical; }
+
   [[nodiscard]] std::vector<std::string> term_names() const {
     std::vector<std::string> names;
     for (const Term& each : terms()) names.push_back(each.name);
@@ -109,7 +112,7 @@ class Schema {
     Index columns = 0;
     std::once_flag indexed;
     std::vector<Term> terms;
-    Rows term_of_column, first_column;
+    Rows term_of_column, first_column, categorical;
     std::unordered_map<std::string, Index> by_name;
 
     void index(std::vector<Term> given) {
@@ -121,6 +124,7 @@ class Schema {
           detail::refuse("the term ", detail::quote(term.name), " has one level; give it at least two");
         if (!by_name.emplace(term.name, position).second)
           detail::refuse("two predictors are named ", detail::quote(term.name), "; rename one");
+        if (term.categorical()) categorical.push_back(position);
         first_column.push_back(std::ssize(term_of_column));
         term_of_column.insert(term_of_column.end(), static_cast<std::size_t>(term.width()), position);
       }

@@ -80,6 +80,8 @@ class Scorer {
     for (Index j = 0; const double value : values)
       if (++j; std::abs(value) > largest_value)
         detail::reject(detail::quote(schema_.column_name(j - 1)), value, "be finite, or NaN if it is missing");
+    for (const Index t : schema_.categorical_terms())
+      detail::require_indicators(schema_.term(t), values.data() + schema_.first_column(t), 1);
     return evaluate(values, offset, read);
   }
 
