@@ -9,21 +9,24 @@
 #include <foldwise/core/regression_outcome.hpp>
 #include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/core/units.hpp>
 #include <memory>
 #include <ostream>
+#include <set>
 #include <utility>
 
 namespace foldwise {
 
 /// What a host may say about its rows and columns. Every part is optional.
 struct DataOptions {
-  Schema schema = Schema();  ///< Names, or terms with their levels.
-  Groups batch{};            ///< Samples that were processed together, such as a PCR plate.
-  Groups subject{};          ///< Rows of one subject stay in one fold.
-  Groups stratum{};          ///< Each stratum has its own baseline hazard.
-  Eigen::VectorXd weight{};  ///< Positive case weights.
-  Eigen::VectorXd offset{};  ///< Added to the score, with a fixed coefficient of 1.
-  bool exact_times = false;  ///< Keep apart times that differ by rounding alone.
+  Schema schema = Schema();          ///< Names, or terms with their levels.
+  Groups batch{};                    ///< Samples that were processed together, such as a PCR plate.
+  Groups subject{};                  ///< Rows of one subject stay in one fold.
+  Groups stratum{};                  ///< Each stratum has its own baseline hazard.
+  Eigen::VectorXd weight{};          ///< Positive case weights.
+  Eigen::VectorXd offset{};          ///< Added to the score, with a fixed coefficient of 1.
+  bool exact_times = false;          ///< Keep apart times that differ by rounding alone.
+  std::vector<std::string> trust{};  ///< Terms that are true predictors, however much they look like the outcome.
 };
 
 /// Predictors with their outcome, and what resampling must know about the rows. It is immutable and validated once.
@@ -66,13 +69,23 @@ class DataSet {
   /// Each row's position in the data set as it was first built. Copies of a row share it.
   [[nodiscard]] const Eigen::VectorXi& row_ids() const { return body_->row_ids; }
 
-  /// Rows with the same unit are one subject's, or copies of one row, and must never part.
-  [[nodiscard]] int unit(Index row) const { return subject().empty() ? row_ids()[row] : subject().code(row); }
+  /// Rows with the same unit are one subject's, or copies of one row, and must never part. Rows that were given
+  /// with the same outcome and predictors are copies, unless the data are so coarse that they repeat by chance.
+  [[nodiscard]] int unit(Index row) const { return body_->origin->units.of(row_ids()[row]); }
+
+  /// Whether units are subjects, named or found, and not simply rows.
+  [[nodiscard]] bool has_subjects() const { return !subject().empty() || has_identical_rows(); }
+
+  /// Whether identical rows were found, beyond those of one subject.
+  [[nodiscard]] bool has_identical_rows() const { return body_->origin->units.has_copies(); }
+
+  /// The terms that the options said to `trust`.
+  [[nodiscard]] const std::vector<std::string>& trusted() const { return body_->origin->trusted; }
 
   /// Rows may repeat and come in any order.
   [[nodiscard]] DataSet subset(const Rows& rows) const {
     return {Body{predictors().subset(rows), outcome().subset(rows), batch().subset(rows), subject().subset(rows),
-                 detail::take(row_ids(), rows)},
+                 detail::take(row_ids(), rows), body_->origin},
             context_};
   }
 
@@ -81,7 +94,7 @@ class DataSet {
     if (predictors.stratum() != this->predictors().stratum() ||
         (this->predictors().has_offset() && !predictors.has_offset()))
       detail::refuse("a transform lost the stratum or the offset; build its result with with_values()");
-    return {Body{std::move(predictors), outcome(), batch(), subject(), row_ids()}, context_};
+    return {Body{std::move(predictors), outcome(), batch(), subject(), row_ids(), body_->origin}, context_};
   }
 
   /// The new outcome brings its own weights.
@@ -90,7 +103,7 @@ class DataSet {
     if constexpr (requires { outcome.stratum(); })
       if (outcome.stratum() != this->outcome().stratum())
         detail::refuse("the new outcome has other strata than the data; give it the same");
-    return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids()}, context_};
+    return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids(), body_->origin}, context_};
   }
 
   [[nodiscard]] DataSet with_context(Context context) const {
@@ -108,11 +121,21 @@ class DataSet {
   }
 
  private:
+  /// What all subsets and transforms of one data set share.
+  struct Origin {
+    Origin(const Predictors& x, const Outcome& outcome, const DataOptions& options)
+        : units(x, [outcome] { return outcome.values(); }, options.subject), trusted(options.trust) {}
+
+    detail::Units units;
+    std::vector<std::string> trusted;
+  };
+
   struct Body {
     Predictors predictors;
     Outcome outcome;
     Groups batch, subject;
     Eigen::VectorXi row_ids;
+    std::shared_ptr<const Origin> origin;
   };
 
   DataSet(Body body, Context context)
@@ -125,8 +148,9 @@ class DataSet {
     if (!options.subject.empty()) detail::require_length("subject", options.subject.size(), x.rows());
     Eigen::VectorXi ids(x.rows());
     std::iota(ids.begin(), ids.end(), 0);
+    auto origin = std::make_shared<const Origin>(x, outcome, options);
     body_ = std::make_shared<const Body>(
-        Body{std::move(x), std::move(outcome), options.batch, options.subject, std::move(ids)});
+        Body{std::move(x), std::move(outcome), options.batch, options.subject, std::move(ids), std::move(origin)});
   }
 
   std::shared_ptr<const Body> body_;
@@ -148,7 +172,9 @@ std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
     const auto present = std::count_if(members.begin(), members.end(), [](const Rows& rows) { return !rows.empty(); });
     if (present > 0) out << ", " << counted(present, one, many);
   };
-  groups(data.subject(), "subject", "subjects");
+  std::set<int> units;
+  for (Index i = 0; i < data.rows() && data.has_subjects(); ++i) units.insert(data.unit(i));
+  if (!units.empty()) out << ", " << counted(units.size(), "subject");
   groups(data.batch(), "batch", "batches");
   groups(data.predictors().stratum(), "stratum", "strata");
   return out << '\n';

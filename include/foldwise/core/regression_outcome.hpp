@@ -26,6 +26,7 @@ class RegressionOutcome {
   [[nodiscard]] Index size() const { return response().size(); }
   [[nodiscard]] const Eigen::VectorXd& response() const { return body_->response; }
   [[nodiscard]] const Eigen::VectorXd& weight() const { return body_->weight; }
+  [[nodiscard]] Eigen::MatrixXd values() const { return response(); }
 
   /// Rows may repeat and come in any order.
   [[nodiscard]] RegressionOutcome subset(const Rows& rows) const {

@@ -55,6 +55,16 @@ class SurvivalOutcome {
   [[nodiscard]] const Groups& stratum() const { return body_->stratum; }
   [[nodiscard]] Index event_count() const { return event().sum(); }
 
+  /// The time and the event, side by side.
+  [[nodiscard]] Eigen::MatrixXd values() const {
+    Eigen::MatrixXd result(size(), 2);
+    for (Index i = 0; i < size(); ++i) {
+      result(i, 0) = time()[i];
+      result(i, 1) = event()[i];
+    }
+    return result;
+  }
+
   /// The rows by increasing time. At a tied time, events come before censorings.
   [[nodiscard]] const Eigen::VectorXi& order() const { return body_->order; }
   [[nodiscard]] double last_time() const { return size() == 0 ? 0 : time()[order()[size() - 1]]; }

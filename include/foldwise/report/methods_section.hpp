@@ -36,7 +36,8 @@ template <class Data>
   text += concat("Each was judged by ", counted(study.options.repeats.value_or(0), "repeat"), " of ",
                  study.options.folds.value_or(0), "-fold cross-validation", survival ? ", stratified by event" : "",
                  study.by_batch ? " (scheme A), and again with whole batches held out (scheme B). " : ". ",
-                 analysis.data().subject().empty() ? "" : "Rows of one subject stayed in one fold. ",
+                 analysis.data().has_identical_rows() ? "Identical rows counted as one subject. " : "",
+                 analysis.data().has_subjects() ? "Rows of one subject stayed in one fold. " : "",
                  "Any normalisation, median imputation, selection and tuning were redone inside every fold. Strategies "
                  "were ranked by ");
   text += survival ? concat("the cumulative/dynamic AUC at time ",

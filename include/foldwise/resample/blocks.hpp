@@ -81,13 +81,13 @@ template <class Data>
 
 template <class Data>
 [[nodiscard]] std::string describe_units(const Data& data, const Blocks& blocks) {
-  return counted(blocks.count(), data.subject().empty() ? "row" : "subject");
+  return counted(blocks.count(), data.has_subjects() ? "subject" : "row");
 }
 
 template <class Data>
 [[nodiscard]] std::string describe_batches(const Data& data, const Blocks& blocks) {
   return counted(blocks.count(), "batch", "batches") +
-         (data.subject().empty() ? "" : " (those that share a subject count as one)");
+         (data.has_subjects() ? " (those that share a subject count as one)" : "");
 }
 
 inline constexpr int most_repeats = 10000;

@@ -139,7 +139,7 @@ template <class Data, class M>
                                              detail::counted(data.rows() - part.rows(), "row"), ", left out"));
   if (!part.predictors().incomplete_columns().empty())
     result.cautions.emplace_back("the test beside the candidates uses only the rows that have every candidate");
-  if (!data.subject().empty()) result.cautions.emplace_back("the tests take rows of one subject as independent");
+  if (data.has_subjects()) result.cautions.emplace_back("the tests take rows of one subject as independent");
   return result;
 }
 

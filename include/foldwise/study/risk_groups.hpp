@@ -64,7 +64,7 @@ class RiskGroups {
       cautions_.emplace_back(
           "each row's group rests on the others' outcomes, so the intervals are too narrow, and a log-rank test does "
           "not hold; for a p-value use permutation_test");
-    if (!data.subject().empty() || !data.batch().empty()) cautions_.emplace_back(detail::rows_taken_as_independent);
+    if (data.has_subjects() || !data.batch().empty()) cautions_.emplace_back(detail::rows_taken_as_independent);
   }
 
   [[nodiscard]] Index size() const { return std::ssize(repeats_.front()); }

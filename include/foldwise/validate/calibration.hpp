@@ -42,7 +42,7 @@ template <HeldOut V, class Calibrate>
   if (V::shares_training)
     mean.cautions.emplace_back(
         "the intervals leave out the variation of training, and pooling folds lowers a weak model's slope");
-  if (!results.data().subject().empty() || !results.data().batch().empty())
+  if (results.data().has_subjects() || !results.data().batch().empty())
     mean.cautions.emplace_back(rows_taken_as_independent);
   return mean;
 }

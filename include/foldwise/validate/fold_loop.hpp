@@ -56,8 +56,9 @@ template <class Data, class R>
     for (const Index row : split.test) at(held_out_in, data.unit(row)) = s;
     for (const Index row : train)
       if (at(held_out_in, data.unit(row)) == s)
-        refuse("split ", s + 1, " both trains and tests on ",
-               data.subject().empty() ? concat("row ", data.row_ids()[row] + 1)
+        refuse({"subject_on_both_sides", {}, data.row_ids()[row] + 1}, "split ", s + 1, " both trains and tests on ",
+               data.subject().empty() ? concat("row ", data.row_ids()[row] + 1,
+                                               data.has_identical_rows() ? " or a row identical to it" : "")
                                       : "subject " + quote(data.subject().label(row)),
                ", which would flatter the model; keep it on one side");
   }

@@ -47,12 +47,8 @@ template <class Data>
   for (const Groups* groups : {&data.batch(), &data.subject(), &data.predictors().stratum()})
     for (Index i = 0; i < data.rows(); ++i) hash = mix_seeds({hash, static_cast<std::uint64_t>(groups->code(i))});
   for (const Split& split : splits) add(split.test);
-  if constexpr (requires { data.outcome().response(); }) {
-    add(data.outcome().response());
-  } else {
-    add(data.outcome().time());
-    add(data.outcome().event());
-  }
+  const Eigen::MatrixXd outcome = data.outcome().values();
+  add(outcome.reshaped());
   return hash;
 }
 
