@@ -163,3 +163,21 @@ TEST_CASE("too few events, or a failed fold, give a message that names the cause
   says([&] { return fw::risk_groups(failed); }, "did not converge");
   CHECK(has(fw::stability(failed).nogueira.reason(), "did not converge"));
 }
+
+TEST_CASE("a user's model gets the test set's columns in the order of training") {
+  struct FirstColumn {
+    struct Model {
+      [[nodiscard]] static VectorXd predict(const fw::Predictors& x) { return x.column(0); }
+    };
+    [[nodiscard]] static Model fit(const fw::RegressionData& /*train*/) { return {}; }
+  };
+  const fw::RegressionData train(MatrixXd{{1, 5}, {2, 3}, {3, 4}}, VectorXd{{1, 2, 3}}, {.schema = {"a", "b"}});
+  const fw::RegressionData test(MatrixXd{{9, 4}, {7, 5}, {8, 6}}, VectorXd{{4, 5, 6}}, {.schema = {"b", "a"}});
+  CHECK(fw::validate_externally(FirstColumn{}, train, test).figure(fw::MeanSquaredError{}).value() == 0);
+
+  const fw::RegressionData only_a(MatrixXd{{4}, {5}, {6}}, VectorXd{{4, 5, 6}}, {.schema = {"a"}});
+  CHECK_REFUSES(fw::validate_externally(FirstColumn{}, train, only_a), "\"b\"");
+  CHECK(
+      fw::validate_externally(fw::OnColumns{{"a"}, fw::LeastSquares{}}, train, only_a).figure(fw::RSquared{}).value() ==
+      near(1, 1e-12));
+}

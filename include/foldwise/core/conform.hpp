@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/schema.hpp>
+#include <functional>
 #include <utility>
 
 namespace foldwise {
@@ -15,7 +17,7 @@ inline void recode_levels(const Predictors& x, Index from, const Term& wanted, E
   Eigen::VectorXd reference = Eigen::VectorXd::Ones(x.rows());
   for (Index k = 0; k < given.width(); ++k) reference -= x.column(x.schema().first_column(from) + k);
   for (Index j = 0; j < out.cols(); ++j)
-    for (Index i = 0; i < out.rows(); ++i) out(i, j) = 0 * reference[i];
+    for (Index i = 0; i < out.rows(); ++i) out(i, j) = std::isnan(reference[i]) ? missing : 0;
   for (Index k = 0; k <= given.width(); ++k) {
     const Eigen::VectorXd indicator = k == 0 ? reference : x.column(x.schema().first_column(from) + k - 1);
     const Index level =
@@ -31,12 +33,18 @@ inline void recode_levels(const Predictors& x, Index from, const Term& wanted, E
 
 }  // namespace detail
 
-/// `x` in the columns of `schema`. Terms and levels are matched by name, and other terms are left out.
-[[nodiscard]] inline Predictors conform(const Predictors& x, const Schema& schema) {
+/// `x` in the columns of `schema`. Terms and levels are matched by name, and other terms are left out. A term that
+/// `x` lacks is refused, unless it `may_be_absent`: its values are then missing.
+[[nodiscard]] inline Predictors conform(const Predictors& x, const Schema& schema,
+                                        const std::function<bool(const Term&)>& may_be_absent = {}) {
   if (x.schema() == schema) return x;
   Eigen::MatrixXd values = detail::large_matrix(x.rows(), schema.columns());
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& wanted = schema.term(t);
+    if (may_be_absent && !x.schema().has(wanted.name) && may_be_absent(wanted)) {
+      values.middleCols(schema.first_column(t), wanted.width()).setConstant(missing);
+      continue;
+    }
     const Index from = x.schema().find(wanted.name, "the model");
     if (x.schema().term(from).categorical() != wanted.categorical()) {
       if (!x.column(wanted.name).array().isNaN().all())  // a column with no values has no type

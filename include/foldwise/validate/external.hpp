@@ -126,6 +126,7 @@ class ExternalValidation {
   Eigen::VectorXd scores_;
 };
 
+/// Without the training set, only the model knows its columns: the library's match them by name, and so must yours.
 template <Model M, class Data>
 [[nodiscard]] ExternalValidation<Data, M> validate_externally(M model, const Data& test) {
   return {std::move(model), test};
@@ -137,11 +138,7 @@ namespace detail {
 template <class Data>
 [[nodiscard]] std::vector<std::string> fingerprints(const Data& data) {
   Eigen::MatrixXd values(data.rows(), std::min<Index>(data.columns(), 30) + 1);
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    values.col(0) = data.outcome().time();
-  } else {
-    values.col(0) = data.outcome().response();
-  }
+  values.col(0) = data.outcome().values().col(0);
   for (Index j = 1; j < values.cols(); ++j) values.col(j) = data.column(j - 1);
   auto result = filled<std::string>(data.rows());
   for (Index i = 0; i < data.rows(); ++i)
@@ -172,13 +169,28 @@ void require_apart(const Data& train, const Data& test) {
   if (copies >= 10 && 2 * copies > test.rows()) refuse(copies, " of the ", test.rows(), " test rows are", remedy);
 }
 
+/// The test set in the columns that the model was trained on. A term that the model says it does not use may be absent.
+template <class M, class Data>
+[[nodiscard]] Data in_training_columns(const M& model, const Schema& schema, const Data& test) {
+  const auto is_unused = [&](const Term& term) {
+    if constexpr (HasSelected<M>) return offers_selected(model) && !contains(model.selected(), term.name);
+    return false;
+  };
+  return test.with_predictors(in_test_set([&] { return conform(test.predictors(), schema, is_unused); }));
+}
+
 }  // namespace detail
 
-/// Fits the strategy to all the training rows first. A subject or a row in both sets is refused.
+/// Fits the strategy to all the training rows first. Its model gets the test set's columns in the order of the training
+/// set's. A subject or a row in both sets is refused.
 template <class S, class Data>
 [[nodiscard]] auto validate_externally(const S& strategy, const Data& train, const Data& test) {
-  detail::require_apart(train, test);
-  if constexpr (check_model_strategy<S, Data>()) return validate_externally(strategy.fit(train), test);
+  if constexpr (check_model_strategy<S, Data>()) {
+    auto model = strategy.fit(train);
+    const Data matched = detail::in_training_columns(model, train.schema(), test);
+    detail::require_apart(train, matched);
+    return validate_externally(std::move(model), matched);
+  }
 }
 
 }  // namespace foldwise
