@@ -114,4 +114,24 @@ template <class Item>
   return result;
 }
 
+/// The words of a name, in lower case: os and time for "OS.time", "os_time" or "osTime".
+[[nodiscard]] inline std::vector<std::string> words_of(std::string_view name) {
+  const auto lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  const auto upper = [](char c) { return c >= 'A' && c <= 'Z'; };
+  std::vector<std::string> words;
+  for (char before = ' '; const char c : name) {
+    const auto in_word = [&](char each) { return lower(each) || upper(each) || (each >= '0' && each <= '9'); };
+    if (in_word(c) && (!in_word(before) || (upper(c) && lower(before)))) words.emplace_back();
+    if (in_word(c)) words.back() += lower_case({&c, 1});
+    before = c;
+  }
+  return words;
+}
+
+/// Whether a word of the name is one of these.
+[[nodiscard]] inline bool has_word(std::string_view name, std::initializer_list<std::string_view> wanted) {
+  const std::vector<std::string> words = words_of(name);
+  return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
+}
+
 }  // namespace foldwise::detail
