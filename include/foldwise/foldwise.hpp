@@ -70,6 +70,7 @@
 #include <foldwise/survival/proportional_hazards.hpp>
 #include <foldwise/survival/residuals.hpp>
 #include <foldwise/table/data_table.hpp>
+#include <foldwise/table/name_lists.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <foldwise/table/regression_data.hpp>
 #include <foldwise/table/survival_data.hpp>

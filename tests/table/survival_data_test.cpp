@@ -21,7 +21,7 @@ TEST_CASE("bad cells are refused with the place, the value and the remedy") {
   CHECK_REFUSES(from("1,1,2\n2,0,-Inf\n"), "line 3, column \"x\": \"-Inf\" is infinite");
   CHECK_REFUSES(from("1,1,2\n2,0,1e999\n"), "\"1e999\" is infinite");
   CHECK_REFUSES(from("1,1,2\n-2,0,3\n"), "line 3, column \"t\": \"-2\" is a negative time");
-  CHECK_REFUSES(from("1,1,2\n2024-01-05,0,3\n"), "\"2024-01-05\" is not a number");
+  CHECK_REFUSES(from("1,1,2\n2024-01-05,0,3\n"), "\"2024-01-05\" is a date");
   CHECK_REFUSES(from("1,0,2\n2,0,3\n"), "column \"e\" has no events");
   CHECK_REFUSES(from("1,1,2\n2,0,0\n", {.weight = "x"}), "line 3, column \"x\": \"0\" is not a positive weight");
   CHECK_REFUSES(from("1,1,Male\n2,0,male\n"), "differs only in letter case from \"Male\" on line 2");

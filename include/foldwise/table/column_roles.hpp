@@ -6,6 +6,7 @@
 #include <foldwise/core/data_set.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/table/cq_cells.hpp>
+#include <foldwise/table/dropped_rows.hpp>
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <map>
@@ -58,10 +59,7 @@ template <class Columns>
 /// column that the table lacks is done without.
 template <class Columns>
 [[nodiscard]] Columns only_predictors(const Table& table, Columns columns, const std::vector<std::string>& predictors) {
-  const auto lacks = [&](const std::string& name) {
-    return std::none_of(table.names().begin(), table.names().end(),
-                        [&](const std::string& each) { return detail::lower_case(each) == detail::lower_case(name); });
-  };
+  const auto lacks = [&](const std::string& name) { return !table.column_named(name); };
   for (std::string* name : {&columns.batch, &columns.subject})
     if (lacks(*name)) name->clear();
   std::set<Index> wanted;
@@ -70,6 +68,8 @@ template <class Columns>
   for (Index j = 0; j < table.columns(); ++j)
     if (!wanted.contains(j)) columns.ignore.push_back(table.name(j));
   std::erase_if(columns.categorical, lacks);
+  std::erase_if(columns.trust, lacks);
+  std::erase_if(columns.keep, lacks);
   columns.cq.clear();
   return columns;
 }
@@ -89,6 +89,7 @@ template <class Columns>
 template <class Columns, class Data>
 [[nodiscard]] std::string describe_input(const Table& table, const Columns& columns, const Data& data) {
   std::string text = describe_dropped(table, columns);
+  if (data.has_identical_rows()) text += "Some rows are identical in every value, and count as one subject.\n";
   std::vector<std::string> terms = data.schema().sources_of(data.predictors().incomplete_columns());
   std::vector<std::string> empty = terms;
   std::erase_if(empty, [&](const std::string& name) { return !data.column(name).array().isNaN().all(); });
@@ -111,22 +112,47 @@ template <class Columns, class Data>
   return text;
 }
 
-/// The table without its `incomplete_rows`, which are refused unless they may be dropped.
+/// The table without its `incomplete_rows`, which are refused unless they may be dropped. They may not if
+/// they are plainly no random part of the cohort.
 template <class Columns>
 [[nodiscard]] Table complete_rows(const Table& table, const Columns& columns) {
   const Rows incomplete = incomplete_rows(table, columns);
   if (incomplete.empty()) return table;
-  if (std::ssize(incomplete) == table.rows() || !columns.drop_incomplete)
-    for (const auto& [column, role] : detail::roles_of(table, columns))
-      if (table.is_missing(incomplete.front(), column))
-        detail::refuse(
-            table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(), " of ",
-            table.rows(), " rows are incomplete in such a way; fill them in",
-            std::ssize(incomplete) == table.rows() ? "" : ", or drop them (`drop_incomplete`)");
+  const bool all = std::ssize(incomplete) == table.rows();
+  std::string difference;
+  for (const auto& [role, name] : columns.outcome_roles())
+    if (!all && difference.empty()) difference = detail::how_dropped_rows_differ(table, table.find(name), incomplete);
+  for (const auto& [column, role] : detail::roles_of(table, columns)) {
+    if (!table.is_missing(incomplete.front(), column)) continue;
+    const std::string problem =
+        detail::concat(table.place(incomplete.front(), column), ": the ", role, " is missing, and ", incomplete.size(),
+                       " of ", table.rows(), " rows are incomplete in such a way");
+    if (!difference.empty())
+      detail::refuse(table.cause("biased_drop", incomplete.front(), column), problem,
+                     ". They are no random part: ", difference,
+                     ". Dropping them would bias every figure, so fill them in; their values may be in another column");
+    if (all || !columns.drop_incomplete)
+      detail::refuse(table.cause("incomplete_rows", incomplete.front(), column), problem, "; fill them in",
+                     all ? "" : ", or drop them (`drop_incomplete`)");
+  }
   return table.subset(Split{.test = incomplete}.training_rows(table.rows()));
 }
 
 namespace detail {
+
+template <class Columns>
+[[nodiscard]] std::set<Index> trusted_columns(const Table& table, const Columns& columns) {
+  std::set<Index> trusted;
+  for (const std::string& name : columns.trust) trusted.insert(table.find(name));
+  return trusted;
+}
+
+/// For a column of the outcome.
+template <class Columns>
+void require_no_stray_code(const Table& table, const Columns& columns, const std::string& name, VectorView values) {
+  if (!trusted_columns(table, columns).contains(table.find(name)))
+    require_no_stray_code(table, table.find(name), values);
+}
 
 /// Adds each column of raw Cq, followed by its marks of non-detects.
 inline void append_cq(const Table& table, const std::set<Index>& columns, TablePredictors& found) {
@@ -148,7 +174,11 @@ template <class Columns>
   std::set<Index> left_out;
   std::set<Index> declared;
   for (const auto& [column, role] : roles_of(table, columns)) left_out.insert(column);
-  for (const std::string& name : columns.ignore) left_out.insert(table.find(name));
+  const std::set<Index> trusted = trusted_columns(table, columns);
+  for (const std::string& name : columns.ignore)
+    if (const Index column = table.find(name);
+        left_out.insert(column).second && columns.subject.empty() && !trusted.contains(column))
+      require_one_row_a_patient(table, column, table.find(columns.outcome_roles().front().second));
   for (const std::string& name : columns.categorical) declared.insert(table.find(name));
   const auto groups = [&](const std::string& name) {
     if (name.empty()) return Groups();
@@ -179,9 +209,11 @@ template <class Columns>
     }
   }
   std::erase_if(predictors, [&](Index j) { return left_out.contains(j) || cq.contains(j); });
-  TablePredictors found = predictors_of(table, predictors, declared);
+  TablePredictors found = predictors_of(table, predictors, declared, trusted);
   if (!cq.empty()) append_cq(table, cq, found);
   options.schema = found.schema;
+  for (const Index column : trusted) options.trust.push_back(table.name(column));
+  for (const std::string& name : columns.keep) options.trust.push_back(table.name(table.find(name)));
   return {std::move(found.values), std::move(options)};
 }
 

@@ -55,11 +55,7 @@ struct DataTable {
  private:
   static std::string csv_cell(const Cell& cell) {
     if (const auto* value = std::get_if<double>(&cell)) return std::isnan(*value) ? "" : detail::digits(*value);
-    std::string text = std::get<std::string>(cell);
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    if (first != std::string::npos && detail::contains(std::string_view("=+-@"), text[first]) &&
-        !std::isfinite(detail::plain_number(text, '.')))
-      text.insert(0, 1, '\'');
+    const std::string text = detail::guarded(std::get<std::string>(cell));
     return text.find_first_of(",;\"\t\r\n") == std::string::npos ? text : detail::encoded(text);
   }
 };

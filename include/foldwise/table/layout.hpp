@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <foldwise/core/error.hpp>
+#include <foldwise/table/column_names.hpp>
 #include <foldwise/table/number_text.hpp>
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/tokenizer.hpp>
@@ -34,6 +35,19 @@ inline constexpr std::size_t sampled_records = 40;
   return best;
 }
 
+/// How many records at the top are comments as wide as the table, as in cBioPortal's files. A header may begin with #
+/// too, so they count only if names follow, and not numbers.
+[[nodiscard]] inline std::size_t comment_records(const TableText& table) {
+  const std::vector<Record>& records = table.tokens.records;
+  const auto cell = [&](std::size_t r, Index c) { return bare(table.tokens.raw(table.text, records[r], c)); };
+  std::size_t count = 0;
+  while (count < records.size() && cell(count, 0).starts_with('#')) ++count;
+  if (count + 1 >= std::min(sampled_records, records.size())) return 0;
+  for (Index c = 0; c < records[count].count; ++c)
+    if (looks_numeric(cell(count, c))) return 0;
+  return count;
+}
+
 /// The first record that is about as wide as the table and mostly filled. Titles and comments above it are neither.
 [[nodiscard]] inline std::size_t find_header(const TableText& table) {
   const std::vector<Record>& records = table.tokens.records;
@@ -52,7 +66,7 @@ inline constexpr std::size_t sampled_records = 40;
   };
   const Index usual_extent = typical(extents);
   const Index usually_filled = typical(filled_cells);
-  for (std::size_t r = 0; r < sampled; ++r)
+  for (std::size_t r = comment_records(table); r < sampled; ++r)
     if (extents[r] + 1 >= usual_extent && 2 * filled_cells[r] > usually_filled &&
         !table.tokens.raw(table.text, records[r], 0).starts_with("# "))
       return r;
@@ -66,11 +80,15 @@ inline constexpr std::size_t sampled_records = 40;
   });
 }
 
-/// R's write.table gives its quoted row names no cell in the header.
+/// R's write.table gives its row names no cell in the header. They are quoted, or words, or the rows' numbers. A header
+/// that begins with the name of an identifier has rather lost its last cell.
 [[nodiscard]] inline bool has_headless_row_names(const TableText& table, const Record& header,
                                                  const std::vector<Record>& records) {
+  const bool lost_last_cell = named_as_identifier(decoded(table.tokens.raw(table.text, header, 0)));
   const auto fits = [&](const Record& record) {
-    return record.count == header.count + 1 && is_quoted(table.tokens.raw(table.text, record, 0));
+    const std::string_view name = table.tokens.raw(table.text, record, 0);
+    const bool plain = !looks_numeric(name) || name == concat(&record - records.data() + 1);
+    return record.count == header.count + 1 && (is_quoted(name) || (plain && records.size() >= 5 && !lost_last_cell));
   };
   const auto full = [&](const Record& record) { return table.tokens.extent(table.text, record) == record.count; };
   return std::all_of(records.begin(), records.end(), fits) && std::any_of(records.begin(), records.end(), full) &&
@@ -90,13 +108,17 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
              cells > width ? "; name every column, and quote a cell that holds the delimiter"
                            : "; give a missing value an empty cell, and remove notes below the table");
   }
+  table.has_row_names = shift == 1;
   table.column_named.reserve(static_cast<std::size_t>(width));
   for (Index cell = shift; cell < width; ++cell) {
-    const std::string name = decoded(table.tokens.raw(table.text, header, cell - shift));
+    const std::string name(unguarded(decoded(table.tokens.raw(table.text, header, cell - shift))));
     if (name.empty()) {
       const auto blank = [&](const Record& record) { return bare(table.tokens.raw(table.text, record, cell)).empty(); };
-      if (std::all_of(records.begin(), records.end(), blank) || (cell == 0 && all_distinct(table, records, 0)))
+      if (std::all_of(records.begin(), records.end(), blank)) continue;
+      if (cell == 0 && all_distinct(table, records, 0)) {
+        table.has_row_names = true;
         continue;
+      }
       refuse(table.source, ", line ", header.line, ": column ", cell + 1,
              " holds values but has no name; name it or remove it");
     }
@@ -115,7 +137,7 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
     const std::string_view text = bare(table.tokens.raw(table.text, records[r], cell));
     if (const std::optional<char> mark = proven_mark(text)) {
       ++(*mark == '.' ? points : commas);
-    } else if (r < sampled_records && !says_missing(text) && !looks_numeric(text)) {
+    } else if (r < sampled_records && !says_missing(text) && !is_portal_code(text) && !looks_numeric(text)) {
       ++words;
     }
   }

@@ -15,22 +15,31 @@ namespace foldwise {
 struct NewRowColumns {
   std::string stratum{};
   std::string offset{};
+  std::vector<std::string> trust{};  ///< Columns in which a 999 or the like is a true value.
 };
 
 namespace detail {
 
+[[nodiscard]] inline bool is_trusted(const Table& table, const NewRowColumns& columns, Index column) {
+  return std::any_of(columns.trust.begin(), columns.trust.end(),
+                     [&](const std::string& name) { return table.column_named(name) == column; });
+}
+
+/// A level that the model knows is that level, even if it reads as a code for a missing value.
 inline void read_category(const Table& table, Index column, const Term& term, MatrixRef out) {
   out.setZero();
-  for (Index i = 0; const std::string& label : labels_of(table, column)) {
-    const Index level = std::find(term.levels.begin(), term.levels.end(), label) - term.levels.begin();
-    if (label.empty()) {
+  for (Index i = 0; i < table.rows(); ++i) {
+    const std::string label = table.text(i, column);
+    const auto is_label = [&](const std::string& level) { return level == label || unguarded(level) == label; };
+    const Index level = std::find_if(term.levels.begin(), term.levels.end(), is_label) - term.levels.begin();
+    if (level <= term.width()) {
+      if (level > 0) out(i, level - 1) = 1;
+    } else if (table.is_missing(i, column)) {
       out.row(i).setConstant(missing);
-    } else if (level > term.width()) {
-      table.reject(i, column, "is a category that the model was not trained on; it knows " + listed(term.levels));
-    } else if (level > 0) {
-      out(i, level - 1) = 1;
+    } else {
+      table.reject(i, column, "is a category that the model was not trained on; it knows " + listed(term.levels),
+                   "unknown_level");
     }
-    ++i;
   }
 }
 
@@ -68,6 +77,7 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
       out = read_cq_column(table, column).col(mark ? 1 : 0);
     } else {
       out = table.numbers(table.name(column));
+      if (!is_trusted(table, columns, column)) require_no_stray_code(table, column, out.col(0));
     }
   }
   return Predictors(std::move(values), schema,
@@ -84,8 +94,8 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
   return detail::new_rows(table, schema, {names.begin(), names.end()}, columns);
 }
 
-/// The column that names a table's rows: the first with a name such as `id`, or else the first column, if the model
-/// does not take it and no two of its cells are alike.
+/// The column that names a table's rows: the first with a name such as `id`, or else, without row names, the first
+/// column, if the model does not take it and no two of its cells are alike.
 [[nodiscard]] inline std::optional<Index> identifier_column(const Table& table, const Schema& predictors) {
   for (Index j = 0; j < table.columns(); ++j)
     if (!predictors.has(table.name(j)) && detail::named_as_identifier(table.name(j))) return j;
@@ -93,7 +103,7 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
     return detail::lower_case(term.name) == detail::lower_case(table.name(0));
   };
   const std::vector<std::string> labels = detail::labels_of(table, 0);
-  if (std::any_of(predictors.terms().begin(), predictors.terms().end(), is_first) ||
+  if (table.has_row_names() || std::any_of(predictors.terms().begin(), predictors.terms().end(), is_first) ||
       std::set(labels.begin(), labels.end()).size() < labels.size())
     return std::nullopt;
   return 0;

@@ -75,6 +75,16 @@ struct NumberFormat {
   return NumberFormat{'.', true}.read(text) || NumberFormat{',', true}.read(text);
 }
 
+/// Three groups of digits with one separator, as in 2016-08-16 or 16/8/16, and perhaps a time of day.
+[[nodiscard]] inline bool looks_like_date(std::string_view text) {
+  text = text.substr(0, text.find_first_of(" T"));
+  const std::size_t first = text.find_first_not_of("0123456789");
+  if (first == 0 || first > 4 || text.size() < 6 || !contains(std::string_view("-/."), text[first])) return false;
+  const auto digit = [](char c) { return c >= '0' && c <= '9'; };
+  return std::count(text.begin(), text.end(), text[first]) == 2 &&
+         std::count_if(text.begin(), text.end(), digit) + 2 == std::ssize(text);
+}
+
 /// The decimal mark that this text proves: 0.5 and 12,25 do, but 1,234 could be a thousand.
 [[nodiscard]] inline std::optional<char> proven_mark(std::string_view text) {
   if (text.find_first_of(".,") == std::string_view::npos) return std::nullopt;

@@ -16,10 +16,12 @@
 
 namespace foldwise {
 
-/// Each is found from the file if it is not given.
+/// The delimiter and the decimal mark are found from the file if they are not given.
 struct TableOptions {
   std::optional<char> delimiter{};
   std::optional<char> decimal{};  ///< '.' or ','. The other is then read as a thousands separator.
+  /// More codes for a missing value, such as "999" or "?". One that is written "age=999" holds in that column alone.
+  std::vector<std::string> missing{};
 };
 
 namespace detail {
@@ -48,6 +50,13 @@ inline void require_table_size(const std::string& source, std::uintmax_t bytes) 
 
 inline void require_within_limits(const std::string& source, const Tokens& tokens) {
   if (!tokens.too_large.empty()) refuse(source, ", ", tokens.too_large, "; check that it is the table that you meant");
+}
+
+/// Counts the rows from the header on. In a table of one column, a blank line is an empty row.
+inline void number_rows(TableText& table, const Record& header, std::vector<Record>& records) {
+  for (Record& record : records)
+    record.number = header.count == 1 ? record.line - header.line : record.number - header.number;
+  table.numbered_rows = header.count == 1 ? records.back().number : table.tokens.numbered - header.number;
 }
 
 /// `require_size(source, bytes)` refuses one that is too large, before it is read.
@@ -104,7 +113,15 @@ inline void require_within_limits(const std::string& source, const Tokens& token
   table->formats =
       options.decimal ? std::vector(table->names.size(), detail::NumberFormat{.mark = *options.decimal, .stated = true})
                       : detail::find_number_formats(*table, records, delimiter);
-  return {table, std::move(records)};
+  detail::number_rows(*table, header, records);
+  Table result(table, std::move(records));
+  for (const std::string& code : options.missing) {
+    const std::size_t sign = code.rfind('=');
+    const std::optional<Index> column =
+        sign == std::string::npos ? std::nullopt : result.column_named(code.substr(0, sign));
+    (column ? table->missing_in_column[*column] : table->missing_everywhere).add(column ? code.substr(sign + 1) : code);
+  }
+  return result;
 }
 
 [[nodiscard]] inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {

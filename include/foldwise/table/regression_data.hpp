@@ -2,6 +2,7 @@
 
 #include <array>
 #include <foldwise/core/data_set.hpp>
+#include <foldwise/core/response_copies.hpp>
 #include <foldwise/table/column_roles.hpp>
 #include <string>
 #include <utility>
@@ -20,6 +21,9 @@ struct RegressionColumns {
   std::vector<std::string> categorical{};  ///< Columns of categories that might be taken for something else.
   bool drop_incomplete = false;            ///< Leave out the `incomplete_rows`, which are otherwise an error.
   std::vector<std::string> cq{};  ///< Columns of raw Cq, where "Undetermined" is a non-detect: for `NormaliseCq`.
+  /// Columns that are what they seem: true predictors that look like the outcome, an identifier or a code such as 999.
+  std::vector<std::string> trust{};
+  std::vector<std::string> keep{};  ///< Clinical terms, which are not taken for copies of the outcome.
 
   [[nodiscard]] auto outcome_roles() const { return std::array{std::pair{"response", response}}; }
 };
@@ -29,8 +33,11 @@ struct RegressionColumns {
 [[nodiscard]] inline RegressionData regression_data(const Table& whole, const RegressionColumns& columns) {
   const Table table = complete_rows(whole, columns);
   const Eigen::VectorXd response = table.numbers(columns.response);
+  detail::require_no_stray_code(table, columns, columns.response, response);
   auto [values, options] = detail::predictors_and_options(table, columns);
-  return {std::move(values), response, options};
+  RegressionData data(std::move(values), response, options);
+  detail::require_no_outcome_copy(data, data.trusted());
+  return data;
 }
 
 }  // namespace foldwise

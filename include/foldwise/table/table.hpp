@@ -5,9 +5,12 @@
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/predictors.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/table/missing_codes.hpp>
 #include <foldwise/table/number_text.hpp>
+#include <foldwise/table/spreadsheet_guard.hpp>
 #include <foldwise/table/tokenizer.hpp>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +31,10 @@ struct TableText {
   std::unordered_map<std::string, Index> column_named;
   Rows cell_of_column;
   std::vector<NumberFormat> formats;  ///< By column.
+  bool has_row_names = false;         ///< In each record's first cell, which is no column.
+  Index numbered_rows = 0;            ///< Below the header, empty ones included.
+  MissingCodes missing_everywhere;
+  std::map<Index, MissingCodes> missing_in_column;
 
   /// False if there is one of that name already.
   [[nodiscard]] bool add_column(const std::string& name, Index cell) {
@@ -59,25 +66,63 @@ class Table {
   /// The line of the file on which a row begins, from 1.
   [[nodiscard]] Index line(Index row) const { return detail::at(records_, row).line; }
 
+  /// A row's place below the header, from 1. Empty rows are not in the table, but they count here.
+  [[nodiscard]] Index row_number(Index row) const { return detail::at(records_, row).number; }
+  [[nodiscard]] Index last_row_number() const { return body_->numbered_rows; }
+
+  /// False for a subset.
+  [[nodiscard]] bool is_whole() const { return whole_; }
+
+  /// Whether the rows have names in an unnamed first column, as R and pandas write them.
+  [[nodiscard]] bool has_row_names() const { return body_->has_row_names; }
+
+  /// Its name, or else its number.
+  [[nodiscard]] std::string row_name(Index row) const {
+    detail::require_position("a row index", row, rows());
+    if (!has_row_names()) return detail::concat(row_number(row));
+    return std::string(
+        detail::unguarded(detail::decoded(body_->tokens.raw(body_->text, detail::at(records_, row), 0))));
+  }
+
   [[nodiscard]] bool has(const std::string& name) const { return body_->column_named.contains(name); }
 
   /// The column of that name, or else the only one that differs from it in letter case alone.
-  [[nodiscard]] Index find(const std::string& name) const {
+  [[nodiscard]] std::optional<Index> column_named(const std::string& name) const {
     const std::string wanted(detail::trimmed(name));
     if (has(wanted)) return body_->column_named.at(wanted);
     Rows alike;
     for (Index j = 0; j < columns(); ++j)
       if (detail::lower_case(this->name(j)) == detail::lower_case(wanted)) alike.push_back(j);
-    if (alike.size() != 1)
-      detail::refuse(source(), " has no column ", detail::quote(name), "; its columns are ", detail::listed(names()));
-    return alike.front();
+    return alike.size() == 1 ? std::optional(alike.front()) : std::nullopt;
   }
 
-  [[nodiscard]] std::string text(Index row, Index column) const { return detail::decoded(checked_raw(row, column)); }
+  /// The same, but its absence is an error.
+  [[nodiscard]] Index find(const std::string& name) const {
+    if (const std::optional<Index> column = column_named(name)) return *column;
+    for (Index i = 0; i < rows(); ++i)
+      if (detail::lower_case(has_row_names() ? row_name(i) : text(i, 0)) == detail::lower_case(name))
+        detail::refuse({"transposed", name, row_number(i), line(i)}, source(),
+                       " seems to be transposed: ", detail::quote(name), " is a row, on line ", line(i),
+                       ", and not a column; transpose it, so that it has a row for each sample");
+    detail::refuse({"no_such_column", name}, source(), " has no column ", detail::quote(name), "; its columns are ",
+                   detail::listed(names()));
+  }
 
-  /// Empty, or NA, N/A, #N/A, NaN or a full stop in any letter case, or NULL.
+  [[nodiscard]] std::string text(Index row, Index column) const {
+    std::string cell = detail::decoded(checked_raw(row, column));
+    if (detail::is_guarded(cell)) cell.erase(0, 1);
+    return cell;
+  }
+
+  /// Empty, or NA, N/A, #N/A, NaN or a full stop in any letter case; NULL; a code of the public portals, such as
+  /// [Not Available]; or one of `TableOptions::missing`.
   [[nodiscard]] bool is_missing(Index row, Index column) const {
-    return detail::says_missing(detail::bare(checked_raw(row, column)));
+    const std::string_view cell = detail::bare(checked_raw(row, column));
+    if (detail::says_missing(cell) || detail::is_portal_code(cell) ||
+        body_->missing_everywhere.match(cell, format(column)))
+      return true;
+    const auto own = body_->missing_in_column.find(column);
+    return own != body_->missing_in_column.end() && own->second.match(cell, format(column));
   }
 
   /// "cohort.csv, line 12, column "age"".
@@ -86,25 +131,36 @@ class Table {
   }
 
   [[nodiscard]] Cause cause(std::string code, Index row, Index column) const {
-    return {std::move(code), name(column), row + 1, line(row)};
+    return {std::move(code), name(column), row_number(row), line(row)};
   }
 
   [[noreturn]] void reject(Index row, Index column, std::string_view problem, std::string code = "bad_cell") const {
-    detail::refuse(cause(std::move(code), row, column), place(row, column), ": ", detail::quote(text(row, column)), ' ', problem);
+    detail::refuse(cause(std::move(code), row, column), place(row, column), ": ", detail::quote(text(row, column)), ' ',
+                   problem);
   }
 
   /// Says why a cell is no usable number. `remedy` is offered if it is plain text.
   [[noreturn]] void reject_number(Index row, Index column, std::string_view remedy = {}) const {
     const std::string cell = text(row, column);
     if (detail::at(body_->formats, column).read(cell))
-      reject(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing");
+      reject(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing", "too_large");
     if (detail::looks_numeric(cell))
       reject(row, column,
              "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
-             "state the decimal mark (`decimal`: point or comma)");
+             "state the decimal mark (`decimal`: point or comma)",
+             "ambiguous_number");
     if (detail::says_undetected(cell))
-      reject(row, column, "is a non-detect; list the columns of raw Cq as such (`cq`, with `references`)");
-    reject(row, column, detail::concat("is not a number; correct it, or leave it empty if it is missing", remedy));
+      reject(row, column, "is a non-detect; list the columns of raw Cq as such (`cq`, with `references`)", "raw_cq");
+    if (detail::looks_like_date(cell))
+      reject(row, column,
+             detail::concat("is a date, and not a number; a time is given as the span between two dates, "
+                            "such as the days from diagnosis",
+                            remedy),
+             "date_for_number");
+    reject(
+        row, column,
+        detail::concat("is not a number; correct it, or if it stands for a missing value, say so (`missing`)", remedy),
+        "not_a_number");
   }
 
   /// A column of numbers, with NaN where one is missing. Any other text is an error.
@@ -137,7 +193,9 @@ class Table {
     std::vector<detail::Record> records;
     records.reserve(rows.size());
     for (const Index row : rows) records.push_back(detail::at(records_, row));
-    return {body_, std::move(records)};
+    Table part(body_, std::move(records));
+    part.whole_ = false;
+    return part;
   }
 
  private:
@@ -156,11 +214,14 @@ class Table {
   Index read_strip(Index column, Index top, Index end, double* out) const {
     const detail::NumberFormat format = this->format(column);
     read_plain_numbers(column, top, end, format.mark, out);
+    const bool plain =
+        !format.uncertain && body_->missing_everywhere.empty() && !body_->missing_in_column.contains(column);
     for (Index i = top; i < end; ++i) {
-      if (!format.uncertain && std::abs(out[i]) <= largest_value) continue;
-      const std::string_view cell = detail::bare(raw(i, column));
-      out[i] = format.read(cell).value_or(missing);
-      if (!(std::abs(out[i]) <= largest_value) && !detail::says_missing(cell)) return i;
+      if (plain && std::abs(out[i]) <= largest_value) continue;
+      out[i] = missing;
+      if (is_missing(i, column)) continue;
+      out[i] = format.read(detail::unguarded(detail::bare(raw(i, column)))).value_or(missing);
+      if (!(std::abs(out[i]) <= largest_value)) return i;
     }
     return -1;
   }
@@ -175,6 +236,7 @@ class Table {
 
   std::shared_ptr<const detail::TableText> body_;
   std::vector<detail::Record> records_;
+  bool whole_ = true;
 };
 
 }  // namespace foldwise

@@ -24,7 +24,7 @@ class TableBuilder {
 
   /// At least one cell holds something. `line` is for messages.
   void add_row(const std::vector<std::string>& cells, Index line) {
-    for (const std::string& cell : cells) text_->text += encoded(cell) + ',';
+    for (const std::string& cell : cells) text_->text += encoded(guarded(cell)) + ',';
     text_->text.back() = '\n';
     lines_.push_back(line);
   }
@@ -35,6 +35,7 @@ class TableBuilder {
     require_within_limits(text_->source, text_->tokens);
     std::vector<Record> records = std::move(text_->tokens.records);
     for (std::size_t r = 0; r < records.size(); ++r) records[r].line = static_cast<std::uint32_t>(lines_[r]);
+    text_->numbered_rows = text_->tokens.numbered;
     return {std::move(text_), std::move(records)};
   }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <foldwise/core/groups.hpp>
 #include <foldwise/core/schema.hpp>
+#include <foldwise/table/identifiers.hpp>
+#include <foldwise/table/labels.hpp>
+#include <foldwise/table/stray_codes.hpp>
 #include <foldwise/table/table.hpp>
 #include <map>
 #include <set>
@@ -19,14 +21,6 @@ namespace foldwise {
 inline constexpr Index most_undeclared_levels = 20;
 
 namespace detail {
-
-/// Empty where a cell is missing.
-[[nodiscard]] inline std::vector<std::string> labels_of(const Table& table, Index column) {
-  std::vector<std::string> labels;
-  labels.reserve(static_cast<std::size_t>(table.rows()));
-  for (Index i = 0; i < table.rows(); ++i) labels.push_back(table.is_missing(i, column) ? "" : table.text(i, column));
-  return labels;
-}
 
 /// "Male" and "male" may be one thing typed twice, or two, as genotypes are.
 inline void require_one_spelling(const Table& table, Index column, const std::vector<std::string>& labels) {
@@ -80,31 +74,6 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   return result;
 }
 
-[[nodiscard]] inline bool named_as_identifier(const std::string& header) {
-  constexpr std::array<std::string_view, 13> names{"id",        "pid",      "mrn",       "barcode", "patient",
-                                                   "subject",   "sample",   "row",       "index",   "patientid",
-                                                   "subjectid", "sampleid", "unnamed: 0"};
-  const std::string name = lower_case(header);
-  return contains(names, name) || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
-}
-
-/// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival. If they repeat,
-/// the rows are replicates, which would flatter any model unless they stay in one fold.
-inline void require_no_identifier(const Table& table, Index column, VectorView values) {
-  if (!(values.array() == values.array().round()).all() || values.minCoeff() == values.maxCoeff()) return;
-  const Index n = values.size();
-  const bool counts_rows = column == 0 && n >= 10 && (values.tail(n - 1).array() > values.head(n - 1).array()).all() &&
-                           values[n - 1] - values[0] < 1.5 * static_cast<double>(n);
-  const bool numbers_rows = n >= 20 && values.maxCoeff() - values.minCoeff() < 1.2 * static_cast<double>(n) &&
-                            std::ssize(std::set(values.begin(), values.end())) == n;
-  if (named_as_identifier(table.name(column)) || counts_rows || numbers_rows)
-    refuse(table.source(), ", column ", quote(table.name(column)),
-           " looks like an identifier; if rows share it, name it as the subject (`subject`), else ignore it "
-           "(`ignore`). If it is a predictor, ",
-           named_as_identifier(table.name(column)) ? "rename it"
-                                                   : "such as a rank, rescale it so that it is not whole numbers");
-}
-
 struct TablePredictors {
   Eigen::MatrixXd values;
   Schema schema;
@@ -112,7 +81,7 @@ struct TablePredictors {
 
 /// Numeric columns as they are, and text or `declared` ones as indicators of all levels but the first in sorted order.
 [[nodiscard]] inline TablePredictors predictors_of(const Table& table, const Rows& columns,
-                                                   const std::set<Index>& declared) {
+                                                   const std::set<Index>& declared, const std::set<Index>& trusted) {
   Eigen::MatrixXd numbers = large_matrix(table.rows(), std::ssize(columns));
   const Rows first_bad = table.read_numbers(columns, numbers);
   std::vector<Term> terms;
@@ -121,7 +90,9 @@ struct TablePredictors {
     const Index column = at(columns, k);
     terms.push_back({.name = table.name(column)});
     if (at(first_bad, k) < 0 && !declared.contains(column)) {
+      if (trusted.contains(column)) continue;
       require_no_identifier(table, column, numbers.col(k));
+      require_no_stray_code(table, column, numbers.col(k));
       continue;
     }
     const std::vector<std::string>& labels = categories[k] = labels_of(table, column);

@@ -57,15 +57,17 @@ namespace foldwise::detail {
 }
 
 struct Record {
-  std::uint32_t first;  ///< Its first entry in `starts`.
-  std::uint32_t count;  ///< Of cells.
-  std::uint32_t line;   ///< Where it begins, from 1.
+  std::uint32_t first;   ///< Its first entry in `starts`.
+  std::uint32_t count;   ///< Of cells.
+  std::uint32_t line;    ///< Where it begins, from 1.
+  std::uint32_t number;  ///< From 1. Records of delimiters alone are counted too, but blank lines are not.
 };
 
 /// Where the cells of a text lie. Records with nothing in them are left out.
 struct Tokens {
   std::vector<std::uint32_t> starts;  ///< For each record, where its cells start, and where one more would.
   std::vector<Record> records;
+  std::uint32_t numbered = 0;        ///< The number of the last record, which may have been left out.
   std::uint32_t bad_quote_line = 0;  ///< The first cell whose quotes do not close at its end; 0 if none.
   std::string too_large;             ///< Which limit stopped the reading, and where; empty if none did.
 
@@ -96,7 +98,7 @@ class Tokenizer {
 
  private:
   void read_record() {
-    Record record{static_cast<std::uint32_t>(tokens_.starts.size()), 0, line_};
+    Record record{static_cast<std::uint32_t>(tokens_.starts.size()), 0, line_, tokens_.numbered + 1};
     tokens_.starts.push_back(next_);
     for (;;) {
       const std::uint32_t next = special_.next() + 1;
@@ -113,7 +115,9 @@ class Tokenizer {
     }
     ++line_;
     check_limits(record);
-    if (tokens_.extent(text_, record) > 0) {
+    const bool filled = tokens_.extent(text_, record) > 0;
+    if (filled || record.count > 1) ++tokens_.numbered;
+    if (filled) {
       tokens_.records.push_back(record);
     } else {
       tokens_.starts.resize(record.first);

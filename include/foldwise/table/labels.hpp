@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/table/table.hpp>
+#include <string>
+#include <vector>
+
+namespace foldwise::detail {
+
+/// A column's cells, which are empty where one is missing. Among grades such as + and -, the code -- is one too.
+[[nodiscard]] inline std::vector<std::string> labels_of(const Table& table, Index column) {
+  std::vector<std::string> labels;
+  labels.reserve(static_cast<std::size_t>(table.rows()));
+  for (Index i = 0; i < table.rows(); ++i) labels.push_back(table.is_missing(i, column) ? "" : table.text(i, column));
+  const auto is_grade = [](const std::string& label) {
+    return !label.empty() && label.find_first_not_of("+-") == std::string::npos;
+  };
+  if (std::any_of(labels.begin(), labels.end(), is_grade))
+    for (Index i = 0; i < table.rows(); ++i)
+      if (table.text(i, column) == "--") at(labels, i) = "--";
+  return labels;
+}
+
+}  // namespace foldwise::detail
