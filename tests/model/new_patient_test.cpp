@@ -70,3 +70,36 @@ TEST_CASE("threads share one scorer, and it refuses what it cannot score") {
   CHECK_REFUSES(scorer.score(std::array{1e200, 1.0}), "\"C2\" is 1e+200");
   CHECK_REFUSES(scorer.score(std::array{1.0, 1.0}, 0.5), "without an offset");
 }
+
+TEST_CASE("a score stays with its row, and a row with no predictor gets none") {
+  const fw::FrozenModel model = fw::Pipeline{fw::MedianImpute{}, fw::LeastSquares{}}.fit(exact_line()).freeze();
+  const auto scored = [&](const std::string& text) {
+    const fw::Table table = fw::parse_table(text);
+    std::string result;
+    for (const auto& row : fw::score_table(model, table, fw::identifier_column(table, model.schema()), {}).rows)
+      result += fw::DataTable::shown(row[0]) + ':' + fw::DataTable::shown(row[1]) + ' ';
+    return result;
+  };
+  CHECK(scored("a,g\n1.25,u\n,\nNA,NA\n\n2.25,\n,\n") == "1:5.5 2: 3: 4:7.5 5: ");
+  CHECK(scored("id,a,g\nP1,,\n,,\nP2,1.25,u\n") == "P1: P2:5.5 ");
+  CHECK(scored("\"\",\"note\",\"a\",\"g\"\n\"17\",x,1.25,u\n\"4\",y,2.25,u\n") == "17:5.5 4:7.5 ");
+  CHECK(scored("\"a\" ,\"g\"\n\"K\",1.25,u\n") == "K:5.5 ");
+  CHECK(REFUSAL(scored("a,g\n999,u\n")).code == "stray_code");
+}
+
+TEST_CASE("a level that a stored model knows is matched, even if it reads as a missing value") {
+  const fw::Schema schema(std::vector<fw::Term>{{"stage", {"'+", "I", "[Unknown]"}}});
+  const MatrixXd x = fw::predictors_like(schema, fw::parse_table("id,stage\n1,[Unknown]\n2,'+\n")).matrix();
+  CHECK(gap(x, MatrixXd{{0, 1}, {0, 0}}) == 0);
+}
+
+TEST_CASE("indicators must be indicators, in training and in scoring") {
+  const fw::Schema stage(std::vector<fw::Term>{{"stage", {"I", "II", "III"}}});
+  const auto code_of = [&](const MatrixXd& x) { return REFUSAL(fw::Predictors(x, stage)).code; };
+  CHECK(code_of(MatrixXd{{0, 0}, {0, 1}, {fw::missing, fw::missing}}).empty());
+  for (const MatrixXd& x : {MatrixXd{{2, 0}}, MatrixXd{{1, 1}}, MatrixXd{{0.5, 0}}, MatrixXd{{fw::missing, 1}}})
+    CHECK(code_of(x) == "not_indicators");
+  const fw::Scorer scorer(fw::OnColumns{{"a", "g"}, fw::LeastSquares{}}.fit(exact_line()).freeze());
+  CHECK(scorer.score(std::array{1.0, 1.0}) == near(15, 1e-12));
+  CHECK(REFUSAL(scorer.score(std::array{1.0, 7.0})).term == "g");
+}
