@@ -307,6 +307,11 @@ inline constexpr int deepest_members = 4;
 template <class Archive>
 void describe_model(Archive& archive, FrozenModel& model, Schema current, int depth = 0) {
   archive.require(depth <= deepest_members, "averages of models are nested too deeply");
+  if (!model.infinite.empty())
+    refuse({"infinite_coefficient", model.infinite.front()}, "the model cannot be saved: the coefficient of ",
+           listed(model.infinite),
+           " tends to infinity, as it does for a category with no events. Merge rare categories, "
+           "leave the term out, or penalize it");
   archive.optional_field("horizons", model.horizons);
   archive.require(std::all_of(model.horizons.begin(), model.horizons.end(), [](double time) { return time >= 0; }),
                   "a horizon is negative");

@@ -47,6 +47,9 @@ struct FrozenModel {
   /// After multiple imputation: the models whose predictions are averaged. `score` then holds only their schema.
   std::vector<FrozenModel> members{};
   std::vector<double> horizons{};  ///< The times at which it was validated, if whoever saved it said so.
+  /// Columns whose coefficient tends to infinity. Scores still rank rows, but risks mean nothing, so it cannot be
+  /// saved.
+  std::vector<std::string> infinite{};
 
   /// The predictors that it asks for.
   [[nodiscard]] const Schema& schema() const { return steps.empty() ? score.schema : detail::input_of(steps.front()); }

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <foldwise/core/response_copies.hpp>
+#include <foldwise/core/survival_copies.hpp>
 #include <foldwise/qpcr/normalise.hpp>
 #include <foldwise/study/added_value.hpp>
+#include <foldwise/study/extreme_effects.hpp>
 #include <foldwise/study/omitted.hpp>
 #include <foldwise/study/recommended.hpp>
 #include <foldwise/study/surprise.hpp>
@@ -89,14 +92,20 @@ class OverallProgress {
   Context context_;
 };
 
-/// The best strategy that can be fitted to all the rows, or the user's choice.
+/// The user's choice, or else the best strategy that can be fitted to all the rows with effects that they support.
 template <class Data>
 [[nodiscard]] BestModel choose_and_fit(const SchemeComparison<Data>& study, const std::string& wanted) {
   std::vector<Ranking::Entry> ranked = study.conservative().ranking.entries();
   std::erase_if(ranked, [&](const Ranking::Entry& entry) { return !wanted.empty() && entry.name != wanted; });
-  return refit_best(
-      ranked, study.strategies, study.data(),
-      (wanted.empty() ? "no strategy could" : quote(wanted) + " could not") + " be validated and fitted: ");
+  for (;;) {
+    BestModel best = refit_best(
+        ranked, study.strategies, study.data(),
+        (wanted.empty() ? "no strategy could" : quote(wanted) + " could not") + " be validated and fitted: ");
+    const std::optional<std::string> term = unsupported_term(best.freeze(), study.data());
+    if (!term) return best;
+    std::erase_if(ranked, [&](const Ranking::Entry& entry) { return entry.name == best.chosen(); });
+    if (ranked.empty() || !ranked.front().figures.front().has_value()) refuse_unsupported(quote(best.chosen()), *term);
+  }
 }
 
 template <class Data>
@@ -153,6 +162,9 @@ void permute(Analysis<Data>& analysis, const Data& data) {
 template <class Data>
 void require_analysis(const Data& data, const Strategies<Data>& strategies, const AnalysisOptions<Data>& options) {
   if (data.columns() == 0) refuse("there are no predictors: every column has another part, or is ignored");
+  std::vector<std::string> trusted = data.trusted();
+  trusted.insert(trusted.end(), options.keep.begin(), options.keep.end());
+  require_no_outcome_copy(data, trusted);
   if (!options.choose.empty()) static_cast<void>(named(strategies, options.choose));
   if constexpr (std::same_as<Data, SurvivalData>) {
     const double horizon = options.schemes.horizons.front();
@@ -163,12 +175,21 @@ void require_analysis(const Data& data, const Strategies<Data>& strategies, cons
              " still followed, but ", fewest_events,
              " of each are needed; choose another, in the unit of the time column");
   }
+  if (!options.keep.empty()) {  // every strategy but the null model would have the same fault
+    const AnyStrategy<Data> plain = plain_model_of<Data>(options.keep);
+    std::optional<std::string> term;
+    static_cast<void>(failure_of([&] {
+      term = unsupported_term(
+          usable_fit(options.normalise ? Pipeline{*options.normalise, plain} : plain, data).freeze(), data);
+    }));
+    if (term) refuse_unsupported("a model of the kept terms", *term);
+  }
   if (options.test) in_test_set([&] { require_something_to_judge(*options.test, options.schemes); });
   if (options.permutations != 0 && (options.permutations < 19 || options.permutations > 1'000'000))
     reject("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
   if (!options.test) return;
-  require_apart(data, *options.test);
-  static_cast<void>(in_test_set([&] { return conform(options.test->predictors(), data.schema()); }));
+  require_apart(data, options.test->with_predictors(
+                          in_test_set([&] { return conform(options.test->predictors(), data.schema()); })));
 }
 
 }  // namespace detail

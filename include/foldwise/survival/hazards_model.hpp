@@ -41,7 +41,7 @@ class HazardsModel {
   [[nodiscard]] const FitReport& report() const { return report_; }
   [[nodiscard]] std::vector<std::string> aliased() const { return schema().column_names(report_.aliased); }
   [[nodiscard]] std::vector<std::string> infinite() const { return schema().column_names(report_.infinite); }
-  [[nodiscard]] FrozenModel freeze() const { return {{}, score_, baseline_}; }
+  [[nodiscard]] FrozenModel freeze() const { return {.score = score_, .baseline = baseline_, .infinite = infinite()}; }
 
  protected:
   void print_trouble(std::ostream& out) const {
