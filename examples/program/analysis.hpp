@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/report/results.hpp>
+#include <foldwise/table/name_lists.hpp>
 #include <map>
 #include <sstream>
 
@@ -39,12 +40,6 @@ fw::Table read_cohort(const std::string& file, const fw::TableOptions& options, 
                      "--clinical PATIENTS.csv --out tidy.csv");
 }
 
-/// As the table spells them.
-inline Names spelled(const fw::Table& table, Names names) {
-  for (std::string& name : names) name = table.name(table.find(name));
-  return names;
-}
-
 inline std::map<std::string, double> spelled(const fw::Table& table, const NamedNumbers& numbers) {
   std::map<std::string, double> result;
   for (const auto& [name, number] : numbers)
@@ -60,27 +55,31 @@ std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
   using namespace program;
   const fw::Table cohort = read_cohort(file, table, columns);
   Columns roles = columns;
-  roles.ignore.insert(roles.ignore.end(), omitted.begin(), omitted.end());
-  roles.cq.insert(roles.cq.end(), references.begin(), references.end());
+  for (Names* names : {&roles.ignore, &roles.categorical, &roles.cq, &roles.trust})
+    *names = fw::columns_named(cohort, *names);
+  const Names left_out = fw::columns_named(cohort, omitted);
+  const Names reference_genes = fw::columns_named(cohort, references);
+  roles.keep = fw::columns_named(cohort, keep);
+  roles.ignore.insert(roles.ignore.end(), left_out.begin(), left_out.end());
+  roles.cq.insert(roles.cq.end(), reference_genes.begin(), reference_genes.end());
   context.executor = fw::ThreadExecutor{threads};
   const auto data = data_of(cohort, roles, censor_at).with_context(context);
 
   fw::AnalysisOptions<std::remove_const_t<decltype(data)>> options{.schemes = schemes,
-                                                                   .keep = spelled(cohort, keep),
+                                                                   .keep = roles.keep,
                                                                    .dichotomise = spelled(cohort, dichotomise),
                                                                    .choose = choose,
                                                                    .permutations = permutations};
   if (!references.empty())
-    options.normalise = {.references = spelled(cohort, references),
+    options.normalise = {.references = reference_genes,
                          .best = best_references,
                          .efficiencies = spelled(cohort, efficiencies),
                          .limit = cq_limit};
-  if (!omitted.empty()) options.omitted = data_of(cohort, fw::only_predictors(cohort, roles, omitted), censor_at);
-  for (const std::string& name : spelled(cohort, omitted)) {
+  if (!omitted.empty()) options.omitted = data_of(cohort, fw::only_predictors(cohort, roles, left_out), censor_at);
+  for (const std::string& name : left_out) {
     if (fw::detail::contains(options.keep, name))
       fw::detail::refuse(fw::detail::quote(name), " is both kept and left out; give it to --keep or to --omitted");
-    if (fw::detail::contains(spelled(cohort, roles.cq), name) ||
-        !(options.omitted && options.omitted->schema().has(name)))
+    if (fw::detail::contains(roles.cq, name) || !(options.omitted && options.omitted->schema().has(name)))
       fw::detail::refuse(fw::detail::quote(name),
                          " has another part, so it cannot be checked as left out; --omitted takes clinical covariates");
   }
@@ -89,7 +88,8 @@ std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
     // Only the outcome is read by its roles. The predictors are read as the training data say.
     const Columns bare = fw::only_predictors(tested, roles, {});
     options.test = data_of(tested, bare, censor_at)
-                       .with_predictors(fw::predictors_like(data.schema(), fw::complete_rows(tested, bare)));
+                       .with_predictors(
+                           fw::predictors_like(data.schema(), fw::complete_rows(tested, bare), {.trust = roles.trust}));
   }
   if (!out.empty()) fw::prepare_results(out, data.schema());
 

@@ -40,6 +40,7 @@ struct PredictCommand {
   std::string model, file, id, stratum, offset;
   foldwise::TableOptions table;
   std::vector<double> horizons;
+  Names trust;
 
   [[nodiscard]] std::string run() const;
 };

@@ -7,6 +7,7 @@
 #include <foldwise/qpcr/plate_design.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/qpcr/standard_curves.hpp>
+#include <foldwise/table/name_lists.hpp>
 #include <iostream>
 #include <sstream>
 
@@ -40,6 +41,9 @@ template <class Use>
 std::string with_data(const PlatesCommand& command, const Use& use) {
   const fw::Table table = fw::read_table(command.file, command.table);
   fw::SurvivalColumns columns = command.columns;
+  for (Names* names : {&columns.ignore, &columns.categorical, &columns.trust})
+    *names = fw::columns_named(table, *names);
+  columns.keep = table.names();  // plates may be balanced in anything
   for (const std::string& name : {command.id, command.set})
     if (!name.empty()) columns.ignore.push_back(name);
   if (command.response.empty() && columns.time.empty())
@@ -54,7 +58,9 @@ std::string with_data(const PlatesCommand& command, const Use& use) {
                                     .subject = columns.subject,
                                     .ignore = columns.ignore,
                                     .categorical = columns.categorical,
-                                    .drop_incomplete = columns.drop_incomplete};
+                                    .drop_incomplete = columns.drop_incomplete,
+                                    .trust = columns.trust,
+                                    .keep = columns.keep};
   return on(roles, fw::regression_data(table, roles));
 }
 
@@ -63,22 +69,11 @@ std::string with_data(const PlatesCommand& command, const Use& use) {
 std::string PredictCommand::run() const {
   const fw::FrozenModel frozen = fw::load_model(model);
   const fw::Table rows = fw::read_table(file, table);
-  const fw::NewRowColumns columns{stratum, offset};
-  const fw::DataTable scores =
-      fw::score_table(frozen, rows, id.empty() ? fw::identifier_column(rows, frozen.schema()) : rows.find(id),
-                      horizons.empty() ? frozen.horizons : horizons, columns);
-  constexpr std::size_t most = 20;
-  const fw::Predictors x = frozen.predictors(rows, columns);
-  for (const auto& [term, count] : frozen.gaps(x))
-    std::cerr << "Warning: " << fw::detail::quote(term) << " is missing in " << fw::detail::counted(count, "row")
-              << ", and was imputed.\n";
-  const std::vector<fw::OutOfRange> outside = frozen.out_of_range(x);
-  for (std::size_t k = 0; k < std::min(most, outside.size()); ++k)
-    std::cerr << fw::detail::concat(
-        "Warning: line ", rows.line(outside[k].row), ": ", fw::detail::quote(outside[k].term), " is ", outside[k].value,
-        ", outside its training range of ", outside[k].lowest, " to ", outside[k].highest, ".\n");
-  if (outside.size() > most) std::cerr << "Warning: so are " << outside.size() - most << " more values.\n";
-  return scores.csv();
+  const fw::ScoredRows scored =
+      fw::score_rows(frozen, rows, id.empty() ? fw::identifier_column(rows, frozen.schema()) : rows.find(id),
+                     horizons.empty() ? frozen.horizons : horizons, {stratum, offset, fw::columns_named(rows, trust)});
+  for (const std::string& warning : scored.warnings) std::cerr << "Warning: " << warning << ".\n";
+  return scored.table.csv();
 }
 
 std::string QpcrCommand::run() const {

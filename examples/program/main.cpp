@@ -16,29 +16,61 @@ CLI::Option* add_column(CLI::App& app, const char* name, std::string& value, con
   return app.add_option(name, value, help)->type_name("COL");
 }
 
-template <class Item>
-CLI::Option* add_list(CLI::App& app, const char* name, std::vector<Item>& values, const char* help) {
+CLI::Option* add_list(CLI::App& app, const char* name, std::vector<double>& values, const char* help) {
   return app.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name("A,B");
 }
 
-/// A list such as "lactate=4.5,age=65".
+/// Commas part the items, except between double quotes.
+Names items_of(const Names& arguments) {
+  Names items;
+  for (const std::string& argument : arguments) {
+    items.emplace_back();
+    for (bool quoted = false; const char c : argument) {
+      if (c == '"' && (quoted || items.back().empty())) {
+        quoted = !quoted;
+      } else if (c == ',' && !quoted) {
+        items.emplace_back();
+      } else {
+        items.back() += c;
+      }
+    }
+  }
+  std::erase(items, "");
+  return items;
+}
+
+CLI::Option* add_list(CLI::App& app, const char* name, Names& values, const char* help) {
+  return app
+      .add_option_function<Names>(
+          name, [&values](const Names& arguments) { values = items_of(arguments); }, help)
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+}
+
+/// A list such as "lactate=4.5,age=65". An item with no equals sign is the start of a name that holds a comma.
 CLI::Option* add_numbers(CLI::App& app, const char* name, NamedNumbers& numbers, const char* help) {
-  const auto read = [name, &numbers](const Names& items) {
-    for (const std::string& item : items) {
+  const auto read = [name, &numbers](const Names& arguments) {
+    std::string item;
+    for (const std::string& part : items_of(arguments)) {
+      item += item.empty() ? part : ',' + part;
       const std::size_t sign = item.rfind('=');
       const double number =
           sign == std::string::npos ? foldwise::missing : foldwise::detail::plain_number(item.substr(sign + 1), '.');
-      if (std::isnan(number))
-        throw CLI::ValidationError(
-            name, foldwise::detail::quote(item) +
-                      " must be a column, an equals sign and a number with a decimal point, as in A=1.9");
+      if (std::isnan(number)) continue;
       numbers.emplace_back(item.substr(0, sign), number);
+      item.clear();
     }
+    if (!item.empty())
+      throw CLI::ValidationError(
+          name, foldwise::detail::quote(item) +
+                    " must be a column, an equals sign and a number with a decimal point, as in A=1.9");
   };
-  return app.add_option_function<Names>(name, read, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A=N,B=N");
+  return app.add_option_function<Names>(name, read, help)->allow_extra_args(false)->type_name("A=N,B=N");
+}
+
+void add_missing(CLI::App& app, foldwise::TableOptions& table) {
+  add_list(app, "--missing", table.missing,
+           "More codes for a missing value, such as ? or 999, or age=999 for one column");
 }
 
 void add_decimal(CLI::App& app, foldwise::TableOptions& table) {
@@ -53,6 +85,8 @@ void add_roles(CLI::App& app, Columns& columns) {
   add_column(app, "--subject", columns.subject, "Rows of one subject stay together");
   add_list(app, "--ignore", columns.ignore, "Columns that are not predictors");
   add_list(app, "--categorical", columns.categorical, "Columns to read as categories, whatever they hold");
+  add_list(app, "--trust", columns.trust,
+           "Columns that are what they seem, though they look like the outcome, an id or a code");
 }
 
 void add_survival_outcome(CLI::App& app, foldwise::SurvivalColumns& columns, bool required) {
@@ -91,6 +125,7 @@ void add_analysis(CLI::App& app, AnalysisCommand<Columns>& command) {
   app.add_flag("--drop-incomplete", command.columns.drop_incomplete,
                "Drop and report rows with no outcome, batch or subject");
   add_decimal(app, command.table);
+  add_missing(app, command.table);
   app.add_option("--folds", command.schemes.folds, "Folds in a repeat: 5, or as many as the batches if they are fewer");
   app.add_option("--repeats", command.schemes.repeats, "Repeats of the cross-validation: 10, or fewer past 2,000 rows");
   app.add_option("--seed", command.schemes.seed, "One seed always gives the same folds")->capture_default_str();
@@ -127,6 +162,8 @@ void add_predict(CLI::App& app, PredictCommand& command) {
   add_list(app, "--horizon", command.horizons, "Times for the risks, in place of the model's")->type_name("T,U");
   add_column(app, "--stratum", command.stratum, "For a model with strata");
   add_column(app, "--offset", command.offset, "For a model with an offset");
+  add_list(app, "--trust", command.trust, "Columns in which a 999 or the like is a true value");
+  add_missing(app, command.table);
   add_decimal(app, command.table);
   app.footer("Example:\n  foldwise predict results/model.json new.csv > risks.csv");
 }
@@ -181,6 +218,7 @@ void add_samples(CLI::App& app, PlatesCommand& command) {
   add_roles(app, command.columns);
   app.add_flag("--drop-incomplete", command.columns.drop_incomplete,
                "Leave out rows with no outcome, batch or subject");
+  add_missing(app, command.table);
   add_decimal(app, command.table);
 }
 

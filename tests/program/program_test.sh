@@ -66,6 +66,20 @@ refuses 'no value of "C2" is over 400' "${sepsis[@]}" --horizon 7 --dichotomise 
 refuses 'twice' "${sepsis[@]}" --horizon 7 --dichotomise C2=4,C2=5
 refuses 'past the end of follow-up, 5' "${sepsis[@]}" --horizon 7 --censor-at 5
 
+tables=tests/fixtures/tables
+leak=($tables/other-endpoint-leak.tsv --time OS.time --event OS --horizon 365 --repeats 1)
+refuses '"DSS.time"' "${leak[@]}" --ignore sample,DSS
+run "${leak[@]}" --ignore sample,DSS,GB,GC --keep DSS.time --choose 'Null model'
+sed '1s/age/"age, years"/' $tables/age-999.csv >"$work/comma.csv"
+comma=("$work/comma.csv" --time days --event died --horizon 365 --ignore id --repeats 1)
+refuses '--missing "age, years=999"' "${comma[@]}"
+run "${comma[@]}" --missing '"age, years=999"' --keep 'age, years,GA' --dichotomise 'age, years=60'
+prints '^Missing values.*age, years'
+cut -d, -f2- $tables/each-patient-twice.csv >"$work/twice.csv"
+run "$work/twice.csv" --time days --event died --horizon 365 --repeats 2
+prints '^72 rows, .* 36 subjects'
+prints '^(Perhaps n|N)othing predicts'
+
 command=regression
 run examples/data/diabetes.csv --response y --keep age --repeats 1
 prints '^442 rows, 10 predictors'
