@@ -29,7 +29,7 @@ class CqTable {
     if (!(options.limit > 0 && options.limit < 100))
       detail::reject("the limit of Cq", options.limit, "lie in (0, 100)");
     if (!(options.largest_spread >= 0 && options.largest_conflict >= 0))
-      detail::refuse("the largest spread and conflict must be at least 0 cycles");
+      detail::refuse({.code = "bad_value"}, "the largest spread and conflict must be at least 0 cycles");
     const detail::ReplicateMap all = detail::gather_replicates(wells, options.limit);
     std::set<std::string> targets;
     for (const auto& [sample, its] : all)
@@ -45,11 +45,13 @@ class CqTable {
                          " samples and ", targets_.size(), " targets");
     for (const std::string& name : options.calibrators)
       if (!all.contains(name))
-        detail::refuse("no sample is named ", detail::quote(name), ", so it cannot be a calibrator");
+        detail::refuse({.code = "calibrator_missing"}, "no sample is named ", detail::quote(name),
+                       ", so it cannot be a calibrator");
     for (const auto& [sample, its] : all)
       if (!detail::contains(options.calibrators, sample)) add_sample(all, sample, options);
     if (samples_.empty())
-      detail::refuse("the exports hold no sample", left_out_.empty() ? "" : " with every required target");
+      detail::refuse({.code = "no_samples"}, "the exports hold no sample",
+                     left_out_.empty() ? "" : " with every required target");
     require_one_spelling(samples_, "samples");
     derive_batches(wells);
     check_other_wells(wells, options.limit);
@@ -149,7 +151,8 @@ class CqTable {
   static Index position(const std::vector<std::string>& sorted, const std::string& name, const char* kind) {
     const auto found = std::lower_bound(sorted.begin(), sorted.end(), name);
     if (found == sorted.end() || *found != name)
-      detail::refuse("the exports have no ", kind, ' ', detail::quote(name), "; they have ", detail::listed(sorted));
+      detail::refuse({.code = "unknown_name", .term = name}, "the exports have no ", kind, ' ', detail::quote(name),
+                     "; they have ", detail::listed(sorted));
     return found - sorted.begin();
   }
 
@@ -157,8 +160,8 @@ class CqTable {
     std::map<std::string, std::string> first;
     for (const std::string& name : names)
       if (const auto [other, added] = first.try_emplace(detail::lower_case(name), name); !added)
-        detail::refuse("the ", kind, ' ', detail::quote(other->second), " and ", detail::quote(name),
-                       " differ only in letter case; spell them alike, or less alike");
+        detail::refuse({.code = "similar_names", .term = name}, "the ", kind, ' ', detail::quote(other->second),
+                       " and ", detail::quote(name), " differ only in letter case; spell them alike, or less alike");
   }
 
   void note_discordance(const std::string& sample, const std::string& target,
@@ -202,8 +205,8 @@ class CqTable {
       if (!well.omitted) connected.join(plates.code(first), plates.code(k));
       if (well.batch != detail::at(used, first)->batch || well.batch.empty() != used.front()->batch.empty())
         detail::refuse(
-            well.place, ": the sample ", detail::quote(well.sample), " has the batch ", detail::quote(well.batch),
-            " here, unlike ",
+            detail::cause_at("batch_conflict", well), well.place, ": the sample ", detail::quote(well.sample),
+            " has the batch ", detail::quote(well.batch), " here, unlike ",
             well.batch != detail::at(used, first)->batch ? detail::at(used, first)->place : used.front()->place,
             "; give every sample one batch, or none any");
     }

@@ -114,11 +114,6 @@ class ExportColumns {
   [[nodiscard]] bool has(Field field) const { return cells_.contains(field); }
   [[nodiscard]] Index cell(Field field) const { return cells_.at(field); }
 
-  /// The field's text among a row's cells; empty if the header or the row lacks it.
-  [[nodiscard]] std::string text(const std::vector<std::string>& cells, Field field) const {
-    return has(field) && cell(field) < std::ssize(cells) ? at(cells, cell(field)) : "";
-  }
-
   /// The first header that is there twice and gives a field; empty if none does.
   [[nodiscard]] std::string doubled() const {
     for (const auto& [field, position] : cells_)

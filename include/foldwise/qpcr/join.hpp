@@ -57,10 +57,12 @@ namespace detail {
   std::vector<std::string> only_in_clinical;
   for (Index i = 0; i < clinical.rows(); ++i) {
     const std::string name = clinical.text(i, key);
-    if (clinical.is_missing(i, key)) clinical.reject(i, key, "is no sample id; fill it in, or remove the row");
+    if (clinical.is_missing(i, key))
+      clinical.reject(i, key, "is no sample id; fill it in, or remove the row", "missing_id");
     if (const auto [earlier, added] = row_of.try_emplace(name, i); !added)
       clinical.reject(i, key,
-                      detail::concat("is on line ", clinical.line(earlier->second), " too; give each sample one row"));
+                      detail::concat("is on line ", clinical.line(earlier->second), " too; give each sample one row"),
+                      "duplicate_id");
     const auto found = std::lower_bound(cq.samples().begin(), cq.samples().end(), name);
     if (found == cq.samples().end() || *found != name) {
       only_in_clinical.push_back(name);
@@ -79,10 +81,11 @@ namespace detail {
     if (const auto alike = unmatched.find(detail::loose_id(name)); alike != unmatched.end())
       clinical.reject(alike->second, key,
                       "is nearly the exports' " + detail::quote(name) +
-                          "; spell them alike, or if they are two samples, less alike");
+                          "; spell them alike, or if they are two samples, less alike",
+                      "similar_names");
   if (only_in_exports.size() == cq.samples().size())
-    detail::refuse("no sample of the exports is in the column ", detail::quote(id), " of ", clinical.source(),
-                   ": they have ", detail::listed(only_in_exports, 3), ", and it has ",
+    detail::refuse({.code = "no_match", .term = id}, "no sample of the exports is in the column ", detail::quote(id),
+                   " of ", clinical.source(), ": they have ", detail::listed(only_in_exports, 3), ", and it has ",
                    detail::listed(only_in_clinical, 3));
   return {std::move(builder).build(), std::move(only_in_exports), std::move(only_in_clinical)};
 }

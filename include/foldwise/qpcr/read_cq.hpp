@@ -5,7 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <foldwise/qpcr/export_columns.hpp>
+#include <foldwise/qpcr/export_rows.hpp>
+#include <foldwise/qpcr/plate_map.hpp>
 #include <foldwise/table/cq_cells.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <map>
@@ -30,155 +31,47 @@ struct CqFileOptions {
 
 namespace detail {
 
-/// The rows of a plate map, by plate and well. Without a plate column, a map serves every plate.
-class PlateMap {
- public:
-  explicit PlateMap(const Table& table) : columns_(table.names()), source_(table.source()) {
-    if (!columns_.has(Field::position) || !(columns_.has(Field::sample) || columns_.has(Field::target)))
-      refuse(source_,
-             " is no plate map: it needs a row for each well, with the columns well, and sample or target; it has ",
-             listed(table.names()));
-    for (Index i = 0; i < table.rows(); ++i) {
-      std::vector<std::string> cells;
-      cells.reserve(table.names().size());
-      for (Index j = 0; j < table.columns(); ++j) cells.push_back(table.is_missing(i, j) ? "" : table.text(i, j));
-      const std::string position = well_position(columns_.text(cells, Field::position));
-      if (position.empty()) table.reject(i, columns_.cell(Field::position), "is no well, such as A1");
-      if (columns_.has(Field::quantity) && !table.is_missing(i, columns_.cell(Field::quantity)))
-        at(cells, columns_.cell(Field::quantity)) =
-            digits(table.subset({i}).numbers(table.name(columns_.cell(Field::quantity)))[0]);
-      const std::string plate = columns_.text(cells, Field::plate);
-      if (!rows_.try_emplace({plate, position}, std::move(cells)).second)
-        table.reject(i, columns_.cell(Field::position), "is there twice; give each well of a plate one row");
-    }
-  }
-
-  [[nodiscard]] const std::string& source() const { return source_; }
-  [[nodiscard]] bool gives(Field field) const { return columns_.has(field); }
-  [[nodiscard]] bool has(const Well& well) const { return rows_.contains(key(well)); }
-  [[nodiscard]] std::string text(const Well& well, Field field) const {
-    return has(well) ? columns_.text(rows_.at(key(well)), field) : "";
-  }
-
- private:
-  [[nodiscard]] std::pair<std::string, std::string> key(const Well& well) const {
-    return {gives(Field::plate) ? well.plate : "", well.position};
-  }
-
-  ExportColumns columns_;
-  std::string source_;
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> rows_;
-};
-
 class ExportReader {
  public:
   ExportReader(std::string text, const CqFileOptions& options, std::string source)
-      : source_(std::move(source)),
-        options_(options),
-        ends_in_line_(text.ends_with('\n') || text.ends_with('\r')),
-        text_(checked_text(source_, std::move(text))) {
+      : options_(options), export_(std::move(text), std::move(source)) {
     if (options.plate_map) map_.emplace(*options.plate_map);
-    find_header();
-    if (!columns_.doubled().empty())
-      refuse(source_, " has two columns named ", quote(columns_.doubled()), "; remove one");
   }
 
   [[nodiscard]] Wells read() const {
-    std::vector<const Record*> rows;
-    bool in_results = true;
-    for (std::size_t r = header_ + 1; r < tokens_.records.size(); ++r) {
-      const Record& record = tokens_.records[r];
-      const bool opens_section =
-          tokens_.extent(text_, record) == 1 && bare(tokens_.raw(text_, record, 0)).starts_with('[');
-      in_results = in_results && !opens_section;
-      if (!in_results && ExportColumns(cells_of(record)).names_results())
-        refuse(source_, " has a second table of results on line ", record.line, "; save each in a file of its own");
-      if (in_results && !is_note(record)) rows.push_back(&record);
-    }
-    if (rows.empty()) refuse(source_, " has no wells below its header on line ", tokens_.records[header_].line);
-    if (!ends_in_line_ && rows.size() > 1 && rows.back() == &tokens_.records.back() &&
-        rows.back()->count < rows[rows.size() - 2]->count)
-      refuse(source_, " ends in the middle of line ", rows.back()->line, "; export it again");
+    const std::vector<Row>& rows = export_.rows();
     // Quantities have thousands separators, so the Cq values settle the decimal mark.
-    const auto has_comma = [&](const Record* record) {
-      return text_of(*record, Field::cq).find(',') != std::string::npos;
-    };
+    const auto has_comma = [](const Row& row) { return row.cq.find(',') != std::string::npos; };
     const NumberFormat format{.mark = std::any_of(rows.begin(), rows.end(), has_comma) ? ',' : '.', .stated = true};
     Wells wells;
     wells.reserve(rows.size());
-    for (const Record* record : rows) wells.add(read_well(*record, format));
+    for (const Row& row : rows) wells.add(read_well(row, format));
     if (map_ && std::none_of(wells.begin(), wells.end(), [&](const Well& well) { return map_->has(well); }))
-      refuse(map_->source(), " has none of the wells of ", source_, ", such as ", quote(wells[0].position),
-             " on plate ", quote(wells[0].plate));
+      refuse({.code = "bad_plate_map"}, map_->source(), " has none of the wells of ", export_.source(), ", such as ",
+             quote(wells[0].position), " on plate ", quote(wells[0].plate));
     return wells;
   }
 
  private:
-  [[nodiscard]] std::vector<std::string> cells_of(const Record& record) const {
-    std::vector<std::string> cells(record.count);
-    for (Index c = 0; c < record.count; ++c) at(cells, c) = decoded(tokens_.raw(text_, record, c));
-    return cells;
-  }
+  using Row = ExportRows::Row;
 
-  /// Empty if the header or the row lacks the field.
-  [[nodiscard]] std::string text_of(const Record& record, Field field) const {
-    if (!columns_.has(field) || columns_.cell(field) >= record.count) return {};
-    return decoded(tokens_.raw(text_, record, columns_.cell(field)));
-  }
-
-  /// The first line, under any delimiter, that names a Cq column and a well or a sample. Preambles and other sections
-  /// name none.
-  void find_header() {
-    std::uint32_t bad_quote = 0;
-    for (const char delimiter : {'\t', ',', ';', '|'}) {
-      if (text_.find(delimiter) == std::string::npos) continue;
-      tokens_ = Tokenizer(text_, delimiter).read();
-      bad_quote = bad_quote == 0 ? tokens_.bad_quote_line : bad_quote;
-      for (header_ = 0; header_ < tokens_.records.size(); ++header_) {
-        if (tokens_.records[header_].count < 2) continue;
-        columns_ = ExportColumns(cells_of(tokens_.records[header_]));
-        if (!columns_.names_results()) continue;
-        if (tokens_.bad_quote_line >= tokens_.records[header_].line) refuse_quote(source_, tokens_.bad_quote_line);
-        require_within_limits(source_, tokens_);
-        return;
-      }
-    }
-    refuse(source_, " has an unknown layout: no line names both a Cq column (Cq, Ct or Cp) and a well or sample column",
-           bad_quote == 0 ? "" : concat(", though a stray quote on line ", bad_quote, " may hide it"),
-           ". Export the results of QuantStudio, SDS, CFX or LightCycler as text, or give a table with the columns "
-           "sample, target and cq");
-  }
-
-  /// A line below the wells, such as "Analysis Type,Singleplex": it has no Cq, and names no well.
-  [[nodiscard]] bool is_note(const Record& record) const {
-    if (!text_of(record, Field::cq).empty()) return false;
-    const std::vector<std::string> cells = cells_of(record);
-    const auto filled = std::ssize(cells) - std::count(cells.begin(), cells.end(), "");
-    const bool key_and_value =
-        filled == 2 && !cells[0].empty() && well_position(cells[0]).empty() && columns_.cell(Field::cq) > 2;
-    if (columns_.has(Field::position)) return key_and_value || well_position(text_of(record, Field::position)).empty();
-    return filled == 1;
-  }
-
-  [[nodiscard]] Well read_well(const Record& record, const NumberFormat& format) const {
-    Well well{.place = concat(source_, ", line ", record.line)};
-    if (record.count <= columns_.cell(Field::cq) || tokens_.extent(text_, record) > columns_.width())
-      refuse(well.place, " has ", counted(record.count, "cell"), " but the header has ", columns_.width(),
-             "; export the file again, or mend the line");
-    well.plate = text_of(record, Field::plate);
-    if (well.plate.empty() && columns_.has(Field::plate) && options_.plate.empty())
-      refuse(well.place, ": the plate is empty; fill it in");
-    if (well.plate.empty() && options_.plate.empty()) well.plate_file = source_;
+  [[nodiscard]] Well read_well(const Row& row, const NumberFormat& format) const {
+    const Record& record = row.record;
+    Well well{.place = concat(export_.source(), ", line ", record.line), .line = record.line};
+    well.plate = export_.text_of(record, Field::plate);
+    if (well.plate.empty() && export_.columns().has(Field::plate) && options_.plate.empty())
+      refuse(cause_at("no_plate", well), well.place, ": the plate is empty; fill it in");
+    if (well.plate.empty() && options_.plate.empty()) well.plate_file = export_.source();
     if (well.plate.empty())
-      well.plate = options_.plate.empty() ? std::filesystem::path(source_).stem().string() : options_.plate;
-    well.position = well_position(text_of(record, Field::position));
-    if (well.position.empty() && columns_.has(Field::position))
-      refuse(well.place, ": ", quote(text_of(record, Field::position)),
+      well.plate = options_.plate.empty() ? std::filesystem::path(export_.source()).stem().string() : options_.plate;
+    well.position = well_position(export_.text_of(record, Field::position));
+    if (well.position.empty() && export_.columns().has(Field::position))
+      refuse(cause_at("bad_well", well), well.place, ": ", quote(export_.text_of(record, Field::position)),
              " is no well, such as A1; a file holds one table of wells");
 
     const auto mapped = [&](Field field) { return map_ && map_->gives(field); };
     const auto label = [&](Field field) {
-      std::string text = mapped(field) ? map_->text(well, field) : text_of(record, field);
+      std::string text = mapped(field) ? map_->text(well, field) : export_.text_of(record, field);
       if (says_missing(text)) text.clear();
       return text;
     };
@@ -192,9 +85,9 @@ class ExportReader {
       well.quantity = (mapped(Field::quantity) ? NumberFormat{} : format)
                           .read(label(Field::quantity))
                           .value_or(dilution > 0 ? dilution : missing);
-    well.omitted =
-        flag(well, text_of(record, Field::omit), false) || !flag(well, text_of(record, Field::include), true);
-    read_result(text_of(record, Field::cq), well);
+    well.omitted = flag(well, export_.text_of(record, Field::omit), false) ||
+                   !flag(well, export_.text_of(record, Field::include), true);
+    read_result(row.cq, well);
     return well;
   }
 
@@ -202,7 +95,8 @@ class ExportReader {
     constexpr std::array<std::string_view, 8> words{"true", "yes", "y", "1", "false", "no", "n", "0"};
     if (text.empty()) return otherwise;
     if (!contains(words, lower_case(text)))
-      refuse(well.place, ": the omit or include flag is ", quote(text), "; write true or false");
+      refuse(cause_at("bad_flag", well), well.place, ": the omit or include flag is ", quote(text),
+             "; write true or false");
     return contains(std::span(words).first(4), lower_case(text));
   }
 
@@ -212,26 +106,21 @@ class ExportReader {
     if (!says_missing(text)) {
       well.cq = cq_number(text);
       if (!(well.cq > 0 && well.cq < 100))
-        refuse(well.place, ": ", quote(text),
+        refuse(cause_at("bad_cq", well), well.place, ": ", quote(text),
                " is no Cq; write a number between 0 and 100, or Undetermined for a non-detect");
       return;
     }
-    if (!options_.blank_is_non_detect && columns_.blank() == Blank::ambiguous && !well.omitted &&
+    if (!options_.blank_is_non_detect && export_.columns().blank() == Blank::ambiguous && !well.omitted &&
         well.role != WellRole::unlabelled)
-      refuse(well.place, ": the Cq is ", text.empty() ? "empty" : quote(text),
+      refuse(cause_at("ambiguous_blank", well), well.place, ": the Cq is ", text.empty() ? "empty" : quote(text),
              ", which could be a non-detect or a well with no result; write Undetermined for non-detects, and say what "
              "blanks mean (`blank_is_non_detect`)");
-    well.non_detect = options_.blank_is_non_detect.value_or(columns_.blank() == Blank::non_detect);
+    well.non_detect = options_.blank_is_non_detect.value_or(export_.columns().blank() == Blank::non_detect);
   }
 
-  std::string source_;
   CqFileOptions options_;
-  bool ends_in_line_;
-  std::string text_;
+  ExportRows export_;
   std::optional<PlateMap> map_;
-  Tokens tokens_;
-  std::size_t header_ = 0;
-  ExportColumns columns_{std::vector<std::string>()};
 };
 
 }  // namespace detail

@@ -67,7 +67,7 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
   for (const Well& well : wells) {
     if (well.role != WellRole::sample) continue;
     if (well.target.empty() && !well.omitted)
-      refuse(well.place,
+      refuse(cause_at("no_target", well), well.place,
              ": the well has no target; for an export without targets, such as LightCycler's, give a plate map "
              "(`plate_map`)");
     if (well.target.empty()) continue;
@@ -92,8 +92,8 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
     const bool run = targets.contains(target) && targets.at(target).contains(plate);
     const double cq = run ? targets.at(target).at(plate).mean() : missing;
     if (std::isnan(cq))
-      refuse("the calibrator ", quote(name), run ? " was not detected" : " has no well", " for ", quote(target),
-             " on plate ", quote(plate),
+      refuse({.code = "calibrator_missing", .term = target}, "the calibrator ", quote(name),
+             run ? " was not detected" : " has no well", " for ", quote(target), " on plate ", quote(plate),
              ", so that run's drift is unknown; run it again, or leave that plate or that calibrator out");
     sum += cq;
   }
@@ -125,8 +125,8 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
   };
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   if (high->first - low->first > options.largest_conflict)
-    refuse("the sample ", quote(sample), " has conflicting values for ", quote(target), ": ", described(low->second),
-           ", and ", described(high->second),
+    refuse({.code = "plates_conflict", .term = target}, "the sample ", quote(sample), " has conflicting values for ",
+           quote(target), ": ", described(low->second), ", and ", described(high->second),
            ". Omit the wrong wells; if it is a calibrator, name it as one; if runs drift, name their calibrators "
            "(`calibrators`)");
   return {sum.state, sum.cq / count, sum.calibrator / count};

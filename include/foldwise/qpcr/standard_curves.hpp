@@ -50,11 +50,13 @@ struct StandardCurves {
   for (const Well& well : wells) {
     if (well.role != WellRole::standard || well.omitted || !(well.cq < limit)) continue;
     if (!(well.quantity > 0 && well.quantity < detail::infinity) || well.target.empty())
-      detail::refuse(well.place, ": the standard has no target, or no positive quantity; give it both, or omit it");
+      detail::refuse(detail::cause_at("bad_standard", well, well.target), well.place,
+                     ": the standard has no target, or no positive quantity; give it both, or omit it");
     by_target[well.target][well.plate].push_back(&well);
   }
   if (by_target.empty())
-    detail::refuse("the exports have no standards with a Cq; give the efficiencies yourself, or leave them at 2");
+    detail::refuse({.code = "no_standards"},
+                   "the exports have no standards with a Cq; give the efficiencies yourself, or leave them at 2");
   StandardCurves result;
   for (const auto& [target, plates] : by_target) {
     double xx = 0;  // sums of products about each plate's means
@@ -80,7 +82,7 @@ struct StandardCurves {
       count += std::ssize(its);
     }
     if (quantities.size() < 3 || !(xy < -1e-9))
-      detail::refuse("the standard curve of ", detail::quote(target),
+      detail::refuse({.code = "bad_standard_curve", .term = target}, "the standard curve of ", detail::quote(target),
                      " needs 3 quantities or more, on one plate, with the Cq falling as they rise; it has ",
                      quantities.size());
     result.curves.push_back({target, count, xy / xx, xy * xy / (xx * yy)});

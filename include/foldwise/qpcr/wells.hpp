@@ -6,6 +6,7 @@
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
 #include <map>
+#include <optional>
 #include <ostream>
 #include <set>
 #include <string>
@@ -34,7 +35,19 @@ struct Well {
   double quantity = missing;
   std::string place{};       ///< Its file and line, for messages.
   std::string plate_file{};  ///< The file after which its plate is named, if nothing else names it.
+  Index line = 0;            ///< In its file, from 1.
 };
+
+namespace detail {
+
+/// The cause of a refusal that is about this well.
+[[nodiscard]] inline Cause cause_at(std::string code, const Well& well, std::string term = {}) {
+  return {.code = std::move(code),
+          .term = std::move(term),
+          .line = well.line > 0 ? std::optional(well.line) : std::nullopt};
+}
+
+}  // namespace detail
 
 /// The wells of one or more exports, in their order. None is dropped: controls and omitted wells are only marked.
 class Wells {
@@ -54,13 +67,14 @@ class Wells {
   void add(Well well) {
     const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;
     if (file != well.plate_file && !file.empty() && !well.plate_file.empty())
-      detail::refuse(file, " and ", well.plate_file, " would both be plate ", detail::quote(well.plate),
-                     "; rename one, or give each plate a name");
+      detail::refuse({.code = "duplicate_plate"}, file, " and ", well.plate_file, " would both be plate ",
+                     detail::quote(well.plate), "; rename one, or give each plate a name");
     const std::string& where = well.position.empty() ? well.place : well.position;
     if (const auto [earlier, added] = seen_.try_emplace(well.plate + '\0' + where + '\0' + well.target, wells_.size());
         !added && !where.empty())
-      detail::refuse(well.place, ": this well of plate ", detail::quote(well.plate), " was read already, at ",
-                     wells_[earlier->second].place, "; read each file once, and give each plate a name of its own");
+      detail::refuse(detail::cause_at("duplicate_well", well), well.place, ": this well of plate ",
+                     detail::quote(well.plate), " was read already, at ", wells_[earlier->second].place,
+                     "; read each file once, and give each plate a name of its own");
     wells_.push_back(std::move(well));
   }
 
