@@ -9,10 +9,13 @@
 #include <foldwise/core/groups.hpp>
 #include <foldwise/core/text_table.hpp>
 #include <foldwise/qpcr/replicates.hpp>
+#include <foldwise/qpcr/unlike_wells.hpp>
+#include <foldwise/qpcr/well_remarks.hpp>
 #include <foldwise/table/new_rows.hpp>
 #include <foldwise/table/table_builder.hpp>
 #include <functional>
 #include <map>
+#include <optional>
 #include <ostream>
 #include <set>
 #include <string>
@@ -24,13 +27,25 @@ namespace foldwise {
 /// Samples by targets, with replicates averaged, and what the quality checks found. Names are in byte order.
 class CqTable {
  public:
-  explicit CqTable(const Wells& wells, const ReplicateOptions& options = {})
+  explicit CqTable(const Wells& given, const ReplicateOptions& options = {})
       : calibrated_(!options.calibrators.empty()) {
     if (!(options.limit > 0 && options.limit < 100))
       detail::reject("the limit of Cq", options.limit, "lie in (0, 100)");
     if (!(options.largest_spread >= 0 && options.largest_conflict >= 0))
       detail::refuse({.code = "bad_value"}, "the largest spread and conflict must be at least 0 cycles");
+    const std::optional<Wells> renamed = detail::with_sets_apart(given);
+    const Wells& wells = renamed ? *renamed : given;
     const detail::ReplicateMap all = detail::gather_replicates(wells, options.limit);
+    detail::require_plain_water(wells);
+    detail::require_one_gene_per_dye(wells, options);
+    remarks_ = detail::remarks_on(wells, detail::columns_averaged_over(wells, options));
+    if (renamed)
+      remarks_.emplace_back(
+          "Samples with wells in several biological sets are named after each set (`pool` averages them).");
+    if (const std::vector<std::string> tasks = detail::unknown_tasks(wells); all.empty() && !tasks.empty())
+      detail::refuse({.code = "unknown_task"},
+                     "the exports hold no sample, but have tasks that are not known: ", detail::listed(tasks, 5),
+                     "; name those that mean a sample (`as_samples`)");
     std::set<std::string> targets;
     for (const auto& [sample, its] : all)
       for (const auto& [target, plates] : its) {
@@ -45,8 +60,9 @@ class CqTable {
                          " samples and ", targets_.size(), " targets");
     for (const std::string& name : options.calibrators)
       if (!all.contains(name))
-        detail::refuse({.code = "calibrator_missing"}, "no sample is named ", detail::quote(name),
-                       ", so it cannot be a calibrator");
+        detail::refuse(
+            {.code = "calibrator_missing"}, "no sample is named ", detail::quote(name),
+            ", so it cannot be a calibrator; if it was taken for a control, say that it is none (`as_samples`)");
     for (const auto& [sample, its] : all)
       if (!detail::contains(options.calibrators, sample)) add_sample(all, sample, options);
     if (samples_.empty())
@@ -73,6 +89,17 @@ class CqTable {
   }  ///< For lack of a required target.
   /// Negative controls and unlabelled wells in which something amplified.
   [[nodiscard]] const std::vector<Well>& unexpected() const { return unexpected_; }
+  /// Sentences on the wells that a call, a name, a task or another column set apart, and what was made of them.
+  [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
+
+  /// The cells of the table that are non-detects, by the replicates' majority and the limit.
+  [[nodiscard]] Index non_detect_count() const {
+    Index count = 0;
+    for (const std::vector<CqResult>& row : results_)
+      count += std::count_if(row.begin(), row.end(),
+                             [](const CqResult& result) { return result.state == CqResult::State::non_detect; });
+    return count;
+  }
 
   /// The columns `sample` and `batch`, then the raw Cq of each target, and of its calibrator if there is one.
   [[nodiscard]] Table table() const {
@@ -118,8 +145,8 @@ class CqTable {
     using detail::counted;
     const std::size_t batches = std::set(cq.batches_.begin(), cq.batches_.end()).size();
     out << counted(cq.samples_.size(), "sample") << ", " << counted(cq.targets_.size(), "target") << ", "
-        << counted(batches, "batch", "batches") << '\n';
-    detail::TextTable table({"target", "measured", "non-detects", "not run"});
+        << counted(batches, "batch", "batches") << "; " << counted(cq.non_detect_count(), "non-detect") << '\n';
+    detail::TextTable table({"target", "measured", "non-detects", "no result"});
     for (std::size_t t = 0; t < cq.targets_.size(); ++t) {
       const auto count = [&](CqResult::State state) {
         return detail::concat(std::count_if(cq.results_.begin(), cq.results_.end(),
@@ -141,9 +168,10 @@ class CqTable {
                             ')');
     });
     list("Amplified, though a negative control or unlabelled: ", cq.unexpected_, [](const Well& well) {
-      return detail::concat(well.plate, ' ', well.position, ' ', well.target, " (Cq ", detail::fixed(well.cq, 1), ')');
+      return detail::concat(detail::well_name(well), " (Cq ", detail::fixed(well.cq, 1), ')');
     });
     list("Left out for lack of a required target: ", cq.left_out_, std::identity{});
+    for (const std::string& remark : cq.remarks_) out << remark << '\n';
     return out;
   }
 
@@ -224,7 +252,7 @@ class CqTable {
   }
 
   bool calibrated_;
-  std::vector<std::string> samples_, targets_, batches_, left_out_;
+  std::vector<std::string> samples_, targets_, batches_, left_out_, remarks_;
   std::vector<std::vector<CqResult>> results_;
   std::vector<Discordance> discordant_;
   std::vector<Well> unexpected_;

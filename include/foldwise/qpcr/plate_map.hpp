@@ -35,10 +35,14 @@ class PlateMap {
   }
 
   [[nodiscard]] const std::string& source() const { return source_; }
+  [[nodiscard]] const ExportColumns& columns() const { return columns_; }
   [[nodiscard]] bool gives(Field field) const { return columns_.has(field); }
   [[nodiscard]] bool has(const Well& well) const { return rows_.contains(key(well)); }
   [[nodiscard]] std::string text(const Well& well, Field field) const {
     return has(well) ? text_in(rows_.at(key(well)), field) : "";
+  }
+  [[nodiscard]] std::string text(const Well& well, Index cell) const {
+    return has(well) ? at(rows_.at(key(well)), cell) : "";
   }
 
  private:

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <foldwise/qpcr/export_rows.hpp>
+#include <foldwise/qpcr/other_columns.hpp>
 #include <foldwise/qpcr/plate_map.hpp>
+#include <foldwise/qpcr/well_calls.hpp>
+#include <foldwise/qpcr/well_roles.hpp>
 #include <foldwise/table/cq_cells.hpp>
 #include <foldwise/table/read_table.hpp>
-#include <map>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -27,6 +25,11 @@ struct CqFileOptions {
   /// Whether an empty or NA Cq is a non-detect, or a well with no result. Instruments' exports say; a plain table does
   /// not.
   std::optional<bool> blank_is_non_detect{};
+  std::vector<std::string> as_samples{};   ///< Names and tasks that mean a sample, whatever they seem to say.
+  std::vector<std::string> as_controls{};  ///< Names and tasks that mean a negative control.
+  std::vector<std::string> split_by{};     ///< Columns whose cells are added to the sample's name.
+  std::vector<std::string> pool{};         ///< Columns to pass over: wells that differ only in them are replicates.
+  bool keep_uncertain = false;  ///< Use a Cq that the instrument calls uncertain. Otherwise its well has no result.
 };
 
 namespace detail {
@@ -43,19 +46,40 @@ class ExportReader {
     // Quantities have thousands separators, so the Cq values settle the decimal mark.
     const auto has_comma = [](const Row& row) { return row.cq.find(',') != std::string::npos; };
     const NumberFormat format{.mark = std::any_of(rows.begin(), rows.end(), has_comma) ? ',' : '.', .stated = true};
-    Wells wells;
-    wells.reserve(rows.size());
-    for (const Row& row : rows) wells.add(read_well(row, format));
-    if (map_ && std::none_of(wells.begin(), wells.end(), [&](const Well& well) { return map_->has(well); }))
+    std::vector<Well> all;
+    all.reserve(rows.size());
+    for (const Row& row : rows) all.push_back(labelled_well(row));
+    if (map_ && std::none_of(all.begin(), all.end(), [&](const Well& well) { return map_->has(well); }))
       refuse({.code = "bad_plate_map"}, map_->source(), " has none of the wells of ", export_.source(), ", such as ",
-             quote(wells[0].position), " on plate ", quote(wells[0].plate));
+             quote(all[0].position), " on plate ", quote(all[0].plate));
+    const bool has_tasks = holds_tasks(all);
+    const RoleReader roles(all, has_tasks, export_.columns().layout() == Layout::cfx && !mapped(Field::role),
+                           options_.as_samples, options_.as_controls);
+    for (std::size_t k = 0; k < all.size(); ++k) roles.assign(all[k], dilution(all[k], rows[k], format) > 0);
+    read_other_columns(all, has_tasks);
+    Wells wells;
+    wells.reserve(all.size());
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (all[k].role == WellRole::standard) all[k].quantity = quantity(all[k], rows[k], format);
+      read_result(rows[k], all[k]);
+      wells.add(std::move(all[k]));
+    }
     return wells;
   }
 
  private:
   using Row = ExportRows::Row;
 
-  [[nodiscard]] Well read_well(const Row& row, const NumberFormat& format) const {
+  [[nodiscard]] bool mapped(Field field) const { return map_ && map_->gives(field); }
+
+  /// From the plate map if it has the field, and else from the export.
+  [[nodiscard]] std::string label(const Well& well, const Row& row, Field field) const {
+    std::string text = mapped(field) ? map_->text(well, field) : export_.text_of(row.record, field);
+    if (says_missing(text)) text.clear();
+    return text;
+  }
+
+  [[nodiscard]] Well labelled_well(const Row& row) const {
     const Record& record = row.record;
     Well well{.place = concat(export_.source(), ", line ", record.line), .line = record.line};
     well.plate = export_.text_of(record, Field::plate);
@@ -69,47 +93,118 @@ class ExportReader {
       refuse(cause_at("bad_well", well), well.place, ": ", quote(export_.text_of(record, Field::position)),
              " is no well, such as A1; a file holds one table of wells");
 
-    const auto mapped = [&](Field field) { return map_ && map_->gives(field); };
-    const auto label = [&](Field field) {
-      std::string text = mapped(field) ? map_->text(well, field) : export_.text_of(record, field);
-      if (says_missing(text)) text.clear();
-      return text;
-    };
-    well.sample = label(Field::sample);
-    well.target = label(Field::target);
-    if (well.target.empty() && !mapped(Field::target)) well.target = label(Field::dye);
-    well.batch = label(Field::batch);
-    const double dilution = format.read(label(Field::dilution)).value_or(0);
-    well.role = role_of(label(Field::role), well.sample, dilution);
-    if (well.role == WellRole::standard)
-      well.quantity = (mapped(Field::quantity) ? NumberFormat{} : format)
-                          .read(label(Field::quantity))
-                          .value_or(dilution > 0 ? dilution : missing);
-    well.omitted = flag(well, export_.text_of(record, Field::omit), false) ||
-                   !flag(well, export_.text_of(record, Field::include), true);
-    read_result(row.cq, well);
+    well.sample = label(well, row, Field::sample);
+    well.target = label(well, row, Field::target);
+    if (well.target.empty() && !mapped(Field::target)) {
+      well.target = label(well, row, Field::dye);
+      well.target_is_dye = !well.target.empty();
+    }
+    well.batch = label(well, row, Field::batch);
+    well.task = label(well, row, Field::role);
     return well;
   }
 
-  static bool flag(const Well& well, const std::string& text, bool otherwise) {
-    constexpr std::array<std::string_view, 8> words{"true", "yes", "y", "1", "false", "no", "n", "0"};
-    if (text.empty()) return otherwise;
-    if (!contains(words, lower_case(text)))
-      refuse(cause_at("bad_flag", well), well.place, ": the omit or include flag is ", quote(text),
-             "; write true or false");
-    return contains(std::span(words).first(4), lower_case(text));
+  /// A column named Type or Sample Type with no task in it describes the samples, by their tissue for one.
+  [[nodiscard]] bool holds_tasks(const std::vector<Well>& wells) const {
+    const ExportColumns& columns = mapped(Field::role) ? map_->columns() : export_.columns();
+    return columns.has(Field::role) &&
+           (!is_among(columns.key(columns.cell(Field::role)), "type sampletype") ||
+            std::any_of(wells.begin(), wells.end(), [](const Well& well) { return is_plainly_task(well.task); }));
   }
 
-  void read_result(const std::string& text, Well& well) const {
-    well.non_detect = says_undetected(text);
-    if (well.non_detect) return;
-    if (!says_missing(text)) {
-      well.cq = cq_number(text);
-      if (!(well.cq > 0 && well.cq < 100))
-        refuse(cause_at("bad_cq", well), well.place, ": ", quote(text),
-               " is no Cq; write a number between 0 and 100, or Undetermined for a non-detect");
-      return;
+  [[nodiscard]] double dilution(const Well& well, const Row& row, const NumberFormat& format) const {
+    return format.read(label(well, row, Field::dilution)).value_or(0);
+  }
+
+  [[nodiscard]] double quantity(const Well& well, const Row& row, const NumberFormat& format) const {
+    const double known = dilution(well, row, format);
+    return (mapped(Field::quantity) ? NumberFormat{} : format)
+        .read(label(well, row, Field::quantity))
+        .value_or(known > 0 ? known : missing);
+  }
+
+  /// Those of the export, and then those of the plate map.
+  void read_other_columns(std::vector<Well>& wells, bool has_tasks) const {
+    const auto names = [](const std::vector<std::string>& option, const std::string& key) {
+      return std::any_of(option.begin(), option.end(),
+                         [&](const std::string& name) { return header_key(name) == key; });
+    };
+    const bool has_flags = export_.columns().layout() == Layout::applied_biosystems;
+    std::vector<std::string> headers;
+    const auto read_all = [&](const ExportColumns& columns, const auto& text) {
+      for (Index c = 0; c < columns.width(); ++c) {
+        headers.push_back(columns.header(c));
+        const std::optional<Field> field = columns.field_at(c);
+        const bool split = names(options_.split_by, columns.key(c));
+        const bool other = !field || (field == Field::role && !has_tasks) ||
+                           (field == Field::status && export_.columns().layout() == Layout::plain);
+        if (!split && (!other || names(options_.pool, columns.key(c)))) continue;
+        std::vector<std::string> cells(wells.size());
+        for (std::size_t k = 0; k < wells.size(); ++k) cells[k] = text(k, c);
+        const OtherColumn column(columns.header(c), std::move(cells));
+        if (other) column.mark_controls(wells);
+        column.label(wells, split, has_flags);
+      }
+    };
+    read_all(export_.columns(), [&](std::size_t k, Index c) { return export_.text_of(export_.rows()[k].record, c); });
+    if (map_) read_all(map_->columns(), [&](std::size_t k, Index c) { return map_->text(wells[k], c); });
+    for (const std::string& name : options_.split_by)
+      if (!names(headers, header_key(name)))
+        refuse({.code = "unknown_column", .term = name}, export_.source(), " has no column ", quote(name),
+               " to split samples by (`split_by`); it has ", listed(headers));
+  }
+
+  [[nodiscard]] bool flag(const Well& well, const Row& row, Field field, bool otherwise) const {
+    const std::string text = export_.text_of(row.record, field);
+    if (text.empty()) return otherwise;
+    const std::string word = lower_case(text);
+    if (is_among(word, "excluded omitted included") && field != Field::no_amp)
+      return (word == "included") == (field == Field::include);
+    if (!is_among(word, "true yes y 1 false no n 0")) {
+      const std::string& header = export_.columns().header(export_.columns().cell(field));
+      refuse(cause_at("bad_flag", well, header), well.place, ": the flag ", quote(header), " is ", quote(text),
+             "; write true or false");
     }
+    return is_among(word, "true yes y 1");
+  }
+
+  /// The gravest of the instrument's calls, and its words for it.
+  [[nodiscard]] std::pair<Call, std::string> call_of_well(const Well& well, const Row& row) const {
+    std::pair<Call, std::string> gravest{Call::none, ""};
+    for (const Field field : {Field::amp_status, Field::call, Field::status}) {
+      std::string text = export_.text_of(row.record, field);
+      if (says_missing(text)) continue;
+      const bool only_calls = field != Field::status || export_.columns().layout() == Layout::lightcycler;
+      if (const Call call = only_calls ? call_of(text) : call_of_status(text); call > gravest.first)
+        gravest = {call, std::move(text)};
+    }
+    if (gravest.first >= Call::not_amplified || !flag(well, row, Field::no_amp, false)) return gravest;
+    const bool contradicted = squeezed(export_.text_of(row.record, Field::amp_status)) == "amp";
+    return contradicted ? std::pair(Call::uncertain, "Amp, yet NOAMP") : std::pair(Call::not_amplified, "NOAMP");
+  }
+
+  void read_result(const Row& row, Well& well) const {
+    const auto [call, words] = call_of_well(well, row);
+    well.omitted =
+        flag(well, row, Field::omit, false) || !flag(well, row, Field::include, true) || call == Call::excluded;
+    const double cq = cq_number(row.cq);
+    const bool is_cq = cq > 0 && cq < 100;
+    // For a curve that never crossed the threshold, Biomark writes 999 with the call Fail, and RDES writes -1.
+    const bool never_crossed =
+        (cq == 999 && call == Call::uncertain) || (cq == -1 && export_.columns().layout() == Layout::rdes);
+    well.non_detect = says_undetected(row.cq) || never_crossed || call == Call::not_amplified;
+    if (is_cq) {
+      if (call != Call::none) well.call = concat("Cq ", fixed(cq, 1), ", ", words);
+      if (!well.non_detect && (call != Call::uncertain || options_.keep_uncertain)) well.cq = cq;
+    } else if (!well.non_detect && says_missing(row.cq)) {
+      read_blank(row.cq, well);
+    } else if (!well.non_detect) {
+      refuse(cause_at("bad_cq", well), well.place, ": ", quote(row.cq),
+             " is no Cq; write a number between 0 and 100, or Undetermined for a non-detect");
+    }
+  }
+
+  void read_blank(const std::string& text, Well& well) const {
     if (!options_.blank_is_non_detect && export_.columns().blank() == Blank::ambiguous && !well.omitted &&
         well.role != WellRole::unlabelled)
       refuse(cause_at("ambiguous_blank", well), well.place, ": the Cq is ", text.empty() ? "empty" : quote(text),

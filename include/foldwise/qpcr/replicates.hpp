@@ -18,7 +18,8 @@ namespace foldwise {
 struct ReplicateOptions {
   double limit = usual_cq_limit;  ///< A Cq from here on is a non-detect.
   double largest_spread = 0.5;    ///< Replicates further apart, in cycles, are discordant.
-  double largest_conflict = 1;    ///< Two plates that differ by more for one sample and target are an error.
+  double largest_conflict =
+      1;  ///< Two plates, or unlike wells, that differ by more for one sample and target are an error.
   /// Samples that are on every plate, to measure its drift. They get no row of their own.
   std::vector<std::string> calibrators{};
   std::vector<std::string> required{};  ///< Samples without a Cq for one of these targets are left out and listed.
@@ -41,6 +42,13 @@ struct Discordance {
 };
 
 namespace detail {
+
+/// Whether the well goes into a sample's Cq.
+[[nodiscard]] inline bool is_replicate(const Well& well) {
+  return well.role == WellRole::sample && !well.omitted && (well.non_detect || !std::isnan(well.cq));
+}
+
+[[nodiscard]] inline double cq_or_limit(const Well& well, double limit) { return well.cq < limit ? well.cq : limit; }
 
 /// The wells of one sample and target on one plate.
 struct Replicates {
@@ -72,7 +80,7 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
              "(`plate_map`)");
     if (well.target.empty()) continue;
     auto& plates = result[well.sample][well.target];  // a sample keeps its row even if all its wells are omitted
-    if (well.omitted || (std::isnan(well.cq) && !well.non_detect)) continue;
+    if (!is_replicate(well)) continue;
     Replicates& its = plates[well.plate];
     if (its.wells++ == 0) its.place = well.place;
     if (well.cq < limit) its.detected.push_back(well.cq);

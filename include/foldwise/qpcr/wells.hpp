@@ -20,8 +20,9 @@ enum class WellRole : std::uint8_t {
   sample,
   negative_control,  ///< No template, or no reverse transcription.
   positive_control,
-  standard,    ///< Of known quantity, for a standard curve.
-  unlabelled,  ///< It has no sample name.
+  standard,      ///< Of known quantity, for a standard curve.
+  unlabelled,    ///< It has no sample name.
+  unknown_task,  ///< Its task is a word that is not known, so it may hold anything.
 };
 
 /// One reaction. A multiplexed well has one for each target.
@@ -36,6 +37,12 @@ struct Well {
   std::string place{};       ///< Its file and line, for messages.
   std::string plate_file{};  ///< The file after which its plate is named, if nothing else names it.
   Index line = 0;            ///< In its file, from 1.
+  std::string task{};        ///< As the file has it.
+  std::string role_from{};   ///< The name or the cell that made it a control or a standard, if its task did not.
+  std::string call{};        ///< What the instrument said against its Cq, with that Cq.
+  std::string set{};         ///< Its biological set, such as a time point. Sets of one sample are never averaged.
+  std::vector<std::pair<std::string, std::string>> labels{};  ///< Other columns that describe it: header and cell.
+  bool target_is_dye = false;                                 ///< The export names no target, so the dye stands for it.
 };
 
 namespace detail {
@@ -90,6 +97,7 @@ class Wells {
   [[nodiscard]] std::vector<Well>::const_iterator begin() const { return wells_.begin(); }
   [[nodiscard]] std::vector<Well>::const_iterator end() const { return wells_.end(); }
 
+  /// Of all the wells, controls included. A `CqTable` counts its own, by sample and target.
   [[nodiscard]] Index non_detect_count() const {
     return std::count_if(begin(), end(), [](const Well& well) { return well.non_detect; });
   }
@@ -103,12 +111,13 @@ class Wells {
     std::set<std::string> plates;
     for (const Well& well : wells) plates.insert(well.plate);
     const auto omitted = std::count_if(wells.begin(), wells.end(), [](const Well& well) { return well.omitted; });
-    return out << detail::concat(counted(wells.size(), "well"), " on ", counted(plates.size(), "plate"), ": ",
-                                 wells.count(WellRole::sample), " of samples, ",
-                                 wells.count(WellRole::negative_control) + wells.count(WellRole::positive_control),
-                                 " of controls, ", wells.count(WellRole::standard), " of standards, ",
-                                 wells.count(WellRole::unlabelled), " unlabelled; ",
-                                 counted(wells.non_detect_count(), "non-detect"), ", ", omitted, " omitted\n");
+    const Index unknown = wells.count(WellRole::unknown_task);
+    return out << detail::concat(
+               counted(wells.size(), "well"), " on ", counted(plates.size(), "plate"), ": ",
+               wells.count(WellRole::sample), " of samples, ",
+               wells.count(WellRole::negative_control) + wells.count(WellRole::positive_control), " of controls, ",
+               wells.count(WellRole::standard), " of standards, ", wells.count(WellRole::unlabelled), " unlabelled",
+               unknown > 0 ? detail::concat(", ", unknown, " of unknown tasks") : "", "; ", omitted, " omitted\n");
   }
 
  private:

@@ -1,0 +1,62 @@
+// What was made of the wells that did not simply go into a mean, so that none is lost or changed unseen.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <foldwise/qpcr/wells.hpp>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foldwise::detail {
+
+/// "run1 A4 K02 IL6", of which a well may lack any part.
+[[nodiscard]] inline std::string well_name(const Well& well) {
+  std::string name = well.plate;
+  for (const std::string* part : {&well.position, &well.sample, &well.target})
+    if (!part->empty()) name += ' ' + *part;
+  return name;
+}
+
+/// The words that are no known task, each with the sample that it was given to.
+[[nodiscard]] inline std::vector<std::string> unknown_tasks(const Wells& wells) {
+  std::set<std::string> tasks;
+  for (const Well& well : wells)
+    if (well.role == WellRole::unknown_task && !well.omitted)
+      tasks.insert(concat(quote(well.task), " (", well.sample, ')'));
+  return {tasks.begin(), tasks.end()};
+}
+
+/// A sentence for each kind of remark that applies.
+[[nodiscard]] inline std::vector<std::string> remarks_on(const Wells& wells,
+                                                         const std::vector<std::string>& averaged_over) {
+  std::vector<std::string> overruled;
+  std::vector<std::string> left_out;
+  std::vector<std::string> kept;
+  std::set<std::string> no_samples;
+  std::set<std::string> dyes;
+  for (const Well& well : wells) {
+    if (well.omitted) continue;
+    if (!well.role_from.empty()) no_samples.insert(well.role_from);
+    if (well.target_is_dye && well.role == WellRole::sample) dyes.insert(well.target);
+    if (well.call.empty()) continue;
+    std::vector<std::string>& without_cq = well.non_detect ? overruled : left_out;
+    (std::isnan(well.cq) ? without_cq : kept).push_back(concat(well_name(well), " (", well.call, ')'));
+  }
+  std::vector<std::string> remarks;
+  const auto add = [&](std::string_view heading, const std::vector<std::string>& items, std::size_t most = 12) {
+    if (!items.empty()) remarks.push_back(concat(heading, ": ", listed(items, most), '.'));
+  };
+  constexpr std::size_t every_sample = 1000;
+  add("Non-detects by the instrument's call", overruled);
+  add("Left out as uncertain (`keep_uncertain` uses them)", left_out);
+  add("Used, though the instrument remarks on them", kept);
+  add("Taken for controls or standards", {no_samples.begin(), no_samples.end()}, every_sample);
+  add("Left out for a task that is not known (`as_samples` keeps them)", unknown_tasks(wells), every_sample);
+  add("Targets that only a dye names, each taken for one gene (`plate_map` names them)", {dyes.begin(), dyes.end()});
+  add("Columns that differ among wells averaged as replicates (`split_by` parts them)", averaged_over);
+  return remarks;
+}
+
+}  // namespace foldwise::detail
