@@ -57,14 +57,11 @@ class ExportReader {
                            options_.as_samples, options_.as_controls);
     for (std::size_t k = 0; k < all.size(); ++k) roles.assign(all[k], dilution(all[k], rows[k], format) > 0);
     read_other_columns(all, has_tasks);
-    Wells wells;
-    wells.reserve(all.size());
     for (std::size_t k = 0; k < all.size(); ++k) {
       if (all[k].role == WellRole::standard) all[k].quantity = quantity(all[k], rows[k], format);
       read_result(rows[k], all[k]);
-      wells.add(std::move(all[k]));
     }
-    return wells;
+    return Wells(std::move(all));
   }
 
  private:

@@ -61,8 +61,9 @@ class Wells {
  public:
   Wells() = default;
 
-  explicit Wells(const std::vector<Well>& wells) {
-    for (const Well& well : wells) add(well);
+  explicit Wells(std::vector<Well> wells) : wells_(std::move(wells)) {
+    seen_.reserve(wells_.size());
+    for (std::size_t k = 0; k < wells_.size(); ++k) admit(wells_[k], k);
   }
 
   void reserve(std::size_t count) {
@@ -72,16 +73,7 @@ class Wells {
 
   /// Refuses a second result for one target in one well of one plate.
   void add(Well well) {
-    const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;
-    if (file != well.plate_file && !file.empty() && !well.plate_file.empty())
-      detail::refuse({.code = "duplicate_plate"}, file, " and ", well.plate_file, " would both be plate ",
-                     detail::quote(well.plate), "; rename one, or give each plate a name");
-    const std::string& where = well.position.empty() ? well.place : well.position;
-    if (const auto [earlier, added] = seen_.try_emplace(well.plate + '\0' + where + '\0' + well.target, wells_.size());
-        !added && !where.empty())
-      detail::refuse(detail::cause_at("duplicate_well", well), well.place, ": this well of plate ",
-                     detail::quote(well.plate), " was read already, at ", wells_[earlier->second].place,
-                     "; read each file once, and give each plate a name of its own");
+    admit(well, wells_.size());
     wells_.push_back(std::move(well));
   }
 
@@ -121,6 +113,19 @@ class Wells {
   }
 
  private:
+  void admit(const Well& well, std::size_t index) {
+    const std::string& file = plate_files_.try_emplace(well.plate, well.plate_file).first->second;
+    if (file != well.plate_file && !file.empty() && !well.plate_file.empty())
+      detail::refuse({.code = "duplicate_plate"}, file, " and ", well.plate_file, " would both be plate ",
+                     detail::quote(well.plate), "; rename one, or give each plate a name");
+    const std::string& where = well.position.empty() ? well.place : well.position;
+    if (const auto [earlier, added] = seen_.try_emplace(well.plate + '\0' + where + '\0' + well.target, index);
+        !added && !where.empty())
+      detail::refuse(detail::cause_at("duplicate_well", well), well.place, ": this well of plate ",
+                     detail::quote(well.plate), " was read already, at ", wells_[earlier->second].place,
+                     "; read each file once, and give each plate a name of its own");
+  }
+
   std::vector<Well> wells_;
   std::unordered_map<std::string, std::size_t> seen_;
   std::map<std::string, std::string> plate_files_;
