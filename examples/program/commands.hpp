@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <foldwise/core/context.hpp>
+#include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/study/sample_size.hpp>
 #include <foldwise/study/scheme_options.hpp>
 #include <foldwise/table/read_table.hpp>
@@ -47,6 +48,7 @@ struct PredictCommand {
 
 struct QpcrCommand {
   Names exports, calibrators, references;
+  foldwise::CqFileOptions reading;
   std::string clinical, id = "id", plate_map, blank, out;
   foldwise::TableOptions table;
   double limit = foldwise::usual_cq_limit;

@@ -77,7 +77,7 @@ std::string PredictCommand::run() const {
 }
 
 std::string QpcrCommand::run() const {
-  fw::CqFileOptions options;
+  fw::CqFileOptions options = reading;
   if (!plate_map.empty()) options.plate_map = fw::read_table(plate_map, table);
   if (!blank.empty()) options.blank_is_non_detect = blank == "non-detect";
   fw::Wells wells;

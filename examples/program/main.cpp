@@ -180,6 +180,12 @@ void add_qpcr(CLI::App& app, QpcrCommand& command) {
   add_list(app, "--calibrators", command.calibrators, "Samples that are on every plate, to measure its drift");
   app.add_option("--plate-map", command.plate_map, "A table of well, sample and target, for exports that lack them")
       ->type_name("FILE");
+  add_list(app, "--as-samples", command.reading.as_samples,
+           "Names or tasks that mean a sample, whatever they seem to say");
+  add_list(app, "--as-controls", command.reading.as_controls, "Names or tasks that mean a negative control");
+  add_list(app, "--split-by", command.reading.split_by, "Columns whose cells are added to the sample's name");
+  add_list(app, "--pool", command.reading.pool, "Columns to pass over: wells that differ only in them are replicates");
+  app.add_flag("--keep-uncertain", command.reading.keep_uncertain, "Use a Cq that the instrument calls uncertain");
   app.add_option("--blank", command.blank, "What an empty Cq means, in a plain table")
       ->check(CLI::IsMember({"non-detect", "missing"}));
   app.add_option("--limit", command.limit, "A Cq from here on is a non-detect")->capture_default_str();
@@ -285,7 +291,7 @@ int main(int argc, char** argv) try {
   add_qpcr(add(app, "qpcr", "Turn instrument exports into a tidy table, with a quality summary",
                [&] {
                  const Terminal whole_files_only;
-                 return qpcr.run();
+                 return foldwise::respell(qpcr.run(), flag_for);
                }),
            qpcr);
   CLI::App& plan = *app.add_subcommand("plan", "Sample sizes, and plate design")->require_subcommand(1);
