@@ -4,7 +4,7 @@
 #include <foldwise/qpcr/cq_table.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/report/results.hpp>
-#include <foldwise/table/survival_data.hpp>
+#include <foldwise/survival/from_table.hpp>
 
 #include "workload.hpp"
 

@@ -1,7 +1,7 @@
 #include <foldwise/benchmark/standard_inputs.hpp>
-#include <foldwise/solver/standardizer.hpp>
+#include <foldwise/detail/standardizer.hpp>
+#include <foldwise/survival/from_table.hpp>
 #include <foldwise/table/read_table.hpp>
-#include <foldwise/table/survival_data.hpp>
 #include <fstream>
 
 #include "workload.hpp"

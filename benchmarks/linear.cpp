@@ -1,9 +1,9 @@
 #include <foldwise/benchmark/optimality.hpp>
-#include <foldwise/linear/alm.hpp>
-#include <foldwise/linear/lars.hpp>
-#include <foldwise/linear/penalized_linear.hpp>
+#include <foldwise/regression/alm.hpp>
+#include <foldwise/regression/lars.hpp>
+#include <foldwise/regression/penalized_linear.hpp>
+#include <foldwise/regression/two_stage_lars.hpp>
 #include <foldwise/strategy/tuned.hpp>
-#include <foldwise/strategy/two_stage_lars.hpp>
 
 #include "workload.hpp"
 

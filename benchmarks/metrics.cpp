@@ -1,7 +1,7 @@
-#include <foldwise/metric/brier.hpp>
-#include <foldwise/metric/concordance.hpp>
-#include <foldwise/metric/squared_error.hpp>
-#include <foldwise/metric/time_dependent.hpp>
+#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/survival/brier.hpp>
+#include <foldwise/survival/concordance.hpp>
+#include <foldwise/survival/time_dependent.hpp>
 #include <vector>
 
 #include "workload.hpp"

@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 #include <filesystem>
-#include <foldwise/core/data_set.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <functional>
 #include <string>
 

@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <foldwise/core/context.hpp>
+#include <foldwise/family/scheme_options.hpp>
+#include <foldwise/planning/sample_size.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
-#include <foldwise/study/sample_size.hpp>
-#include <foldwise/study/scheme_options.hpp>
+#include <foldwise/regression/from_table.hpp>
+#include <foldwise/survival/from_table.hpp>
 #include <foldwise/table/read_table.hpp>
-#include <foldwise/table/regression_data.hpp>
-#include <foldwise/table/survival_data.hpp>
 #include <optional>
 #include <string>
 #include <utility>

@@ -1,10 +1,10 @@
 // `predict`, `qpcr` and `plan`.
 #include <foldwise/io/model_file.hpp>
 #include <foldwise/model/score_table.hpp>
+#include <foldwise/planning/plate_audit.hpp>
+#include <foldwise/planning/plate_design.hpp>
 #include <foldwise/qpcr/join.hpp>
 #include <foldwise/qpcr/normalise.hpp>
-#include <foldwise/qpcr/plate_audit.hpp>
-#include <foldwise/qpcr/plate_design.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/qpcr/standard_curves.hpp>
 #include <foldwise/table/name_lists.hpp>

@@ -1,5 +1,5 @@
 // The hard cases stand for kinds of fault. Other tests check their known answers; here each keeps it in other guises.
-#include <foldwise/conformance/variations.hpp>
+#include <foldwise/conformance/detail/variations.hpp>
 
 #include "support/fixtures.hpp"
 

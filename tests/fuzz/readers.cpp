@@ -6,8 +6,8 @@
 #include <foldwise/model/scorer.hpp>
 #include <foldwise/qpcr/cq_table.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
-#include <foldwise/table/regression_data.hpp>
-#include <foldwise/table/survival_data.hpp>
+#include <foldwise/regression/from_table.hpp>
+#include <foldwise/survival/from_table.hpp>
 #include <map>
 #include <sstream>
 

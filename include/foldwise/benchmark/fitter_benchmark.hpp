@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <foldwise/benchmark/optimality.hpp>
 #include <foldwise/benchmark/standard_inputs.hpp>
-#include <foldwise/linear/lars.hpp>
-#include <foldwise/metric/concordance.hpp>
-#include <foldwise/metric/squared_error.hpp>
-#include <foldwise/strategy/plain_fitter.hpp>
+#include <foldwise/family/plain_fitter.hpp>
+#include <foldwise/regression/lars.hpp>
+#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/survival/concordance.hpp>
 #include <foldwise/survival/penalized_cox.hpp>
 #include <foldwise/validate/any_strategy.hpp>
 #include <foldwise/validate/cross_validate.hpp>

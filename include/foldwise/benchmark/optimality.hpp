@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/linear/linear_problem.hpp>
-#include <foldwise/solver/penalty.hpp>
-#include <foldwise/survival/cox_problem.hpp>
+#include <foldwise/core/penalty.hpp>
+#include <foldwise/regression/detail/linear_problem.hpp>
+#include <foldwise/survival/detail/cox_problem.hpp>
 
 namespace foldwise {
 

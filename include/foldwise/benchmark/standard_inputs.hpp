@@ -5,9 +5,9 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <foldwise/core/data_set.hpp>
-#include <foldwise/core/moments.hpp>
+#include <foldwise/core/detail/moments.hpp>
 #include <foldwise/core/random.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <string>
 #include <utility>
 #include <vector>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/text_table.hpp>
 #include <foldwise/core/types.hpp>
 #include <functional>
 #include <ostream>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <foldwise/conformance/detail/variations.hpp>
 #include <foldwise/conformance/findings.hpp>
-#include <foldwise/conformance/variations.hpp>
 #include <foldwise/resample/k_fold.hpp>
 #include <foldwise/validate/any_strategy.hpp>
 #include <foldwise/validate/cross_validate.hpp>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/conformance/detail/variations.hpp>
 #include <foldwise/conformance/findings.hpp>
-#include <foldwise/conformance/variations.hpp>
-#include <foldwise/strategy/plain_fitter.hpp>
+#include <foldwise/family/plain_fitter.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <foldwise/validate/predictions.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/conformance/detail/variations.hpp>
 #include <foldwise/conformance/findings.hpp>
-#include <foldwise/conformance/variations.hpp>
-#include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <map>
 #include <set>
 #include <utility>

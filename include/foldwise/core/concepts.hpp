@@ -7,9 +7,9 @@
 #include <foldwise/core/estimate.hpp>
 #include <foldwise/core/executor.hpp>
 #include <foldwise/core/fit_status.hpp>
-#include <foldwise/core/predictors.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/predictors.hpp>
 #include <functional>
 #include <string>
 #include <utility>

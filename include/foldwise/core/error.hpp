@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <exception>
+#include <foldwise/core/detail/text.hpp>
 #include <foldwise/core/spelling.hpp>
-#include <foldwise/core/text.hpp>
 #include <memory>
 #include <optional>
 #include <stdexcept>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/detail/text.hpp>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/text.hpp>
 #include <foldwise/core/types.hpp>
 #include <ostream>
 #include <string>

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/io/detail/model_format.hpp>
 #include <foldwise/io/file_set.hpp>
-#include <foldwise/io/model_format.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <string>
 #include <string_view>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <foldwise/io/packed_figure.hpp>
+#include <foldwise/io/detail/packed_figure.hpp>
 #include <foldwise/validate/spread.hpp>
 #include <limits>
 #include <mpi.h>

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/groups.hpp>
-#include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/groups.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <map>
 #include <string>
 #include <vector>

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
-#include <foldwise/core/sort.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/model/baseline_hazard.hpp>
 #include <foldwise/model/linear_score.hpp>
 #include <foldwise/model/steps.hpp>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <foldwise/core/conform.hpp>
-#include <foldwise/core/predictors.hpp>
-#include <foldwise/core/schema.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/conform.hpp>
+#include <foldwise/data/predictors.hpp>
+#include <foldwise/data/schema.hpp>
 #include <string>
 #include <vector>
 

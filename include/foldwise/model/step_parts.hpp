@@ -2,7 +2,7 @@
 // `map(in, out)` works on plain matrices, each row alone, and `apply` does that for `Predictors`.
 #pragma once
 
-#include <foldwise/core/conform.hpp>
+#include <foldwise/data/conform.hpp>
 #include <string>
 #include <utility>
 #include <vector>

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/model/cq_step.hpp>
 #include <foldwise/model/power_step.hpp>
 #include <foldwise/model/regression_fill_step.hpp>
 #include <foldwise/model/step_parts.hpp>
+#include <foldwise/qpcr/cq_step.hpp>
 #include <utility>
 #include <variant>
 #include <vector>

@@ -3,10 +3,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <foldwise/core/cq_terms.hpp>
-#include <foldwise/core/data_set.hpp>
+#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/preprocess/detail/mean_matching.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
-#include <foldwise/preprocess/mean_matching.hpp>
 #include <foldwise/survival/cox.hpp>
 #include <foldwise/survival/curves.hpp>
 #include <foldwise/survival/residuals.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/core/sort.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <map>
 #include <string>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <foldwise/core/sort.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <map>
 #include <numeric>

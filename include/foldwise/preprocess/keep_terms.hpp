@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/core/sort.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/model/steps.hpp>
 #include <string>
 #include <string_view>

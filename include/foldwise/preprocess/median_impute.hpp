@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/cq_terms.hpp>
-#include <foldwise/core/predictors.hpp>
-#include <foldwise/core/sort.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/data/predictors.hpp>
 #include <foldwise/model/steps.hpp>
 
 namespace foldwise {

@@ -2,12 +2,12 @@
 
 #include <concepts>
 #include <cstddef>
-#include <foldwise/linear/linear_problem.hpp>
+#include <foldwise/core/detail/t_distribution.hpp>
+#include <foldwise/detail/loss.hpp>
+#include <foldwise/detail/score_test.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
-#include <foldwise/solver/loss.hpp>
-#include <foldwise/solver/score_test.hpp>
-#include <foldwise/solver/t_distribution.hpp>
-#include <foldwise/survival/cox_problem.hpp>
+#include <foldwise/regression/detail/linear_problem.hpp>
+#include <foldwise/survival/detail/cox_problem.hpp>
 #include <optional>
 #include <string>
 #include <utility>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/detail/moments.hpp>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/groups.hpp>
-#include <foldwise/core/moments.hpp>
+#include <foldwise/data/groups.hpp>
 #include <utility>
 #include <vector>
 

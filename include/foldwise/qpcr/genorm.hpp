@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/detail/moments.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/moments.hpp>
-#include <foldwise/core/text_table.hpp>
 #include <foldwise/core/types.hpp>
 #include <map>
 #include <ostream>

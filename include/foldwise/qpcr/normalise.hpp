@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <foldwise/core/cq_terms.hpp>
-#include <foldwise/core/sort.hpp>
-#include <foldwise/model/cq_step.hpp>
+#include <foldwise/core/detail/sort.hpp>
+#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/qpcr/batch_variance.hpp>
+#include <foldwise/qpcr/cq_step.hpp>
 #include <foldwise/qpcr/genorm.hpp>
 #include <map>
 #include <optional>

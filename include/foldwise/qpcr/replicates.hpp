@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <foldwise/core/cq_terms.hpp>
+#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/qpcr/wells.hpp>
 #include <map>
 #include <numeric>

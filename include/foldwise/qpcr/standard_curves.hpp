@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/qpcr/replicates.hpp>
 #include <map>
 #include <ostream>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <foldwise/report/document.hpp>
+#include <foldwise/document/section.hpp>
 #include <foldwise/report/svg.hpp>
 #include <string>
 #include <string_view>

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <concepts>
-#include <foldwise/report/comparison_section.hpp>
-#include <foldwise/report/data_section.hpp>
-#include <foldwise/report/methods_section.hpp>
-#include <foldwise/report/model_section.hpp>
-#include <foldwise/report/omitted_section.hpp>
-#include <foldwise/report/tuning_section.hpp>
-#include <foldwise/report/validation_section.hpp>
+#include <foldwise/regression/detail/tuning_section.hpp>
+#include <foldwise/report/detail/comparison_section.hpp>
+#include <foldwise/report/detail/data_section.hpp>
+#include <foldwise/report/detail/methods_section.hpp>
+#include <foldwise/report/detail/model_section.hpp>
+#include <foldwise/report/detail/omitted_section.hpp>
+#include <foldwise/report/detail/validation_section.hpp>
 #include <string>
 #include <utility>
 

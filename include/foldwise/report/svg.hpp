@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 #include <concepts>
-#include <foldwise/report/scale.hpp>
+#include <foldwise/report/detail/scale.hpp>
 #include <string>
 #include <string_view>
 #include <utility>

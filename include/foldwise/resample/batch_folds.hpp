@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <foldwise/resample/blocks.hpp>
+#include <foldwise/resample/detail/blocks.hpp>
 #include <set>
 #include <vector>
 

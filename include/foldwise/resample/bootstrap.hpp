@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <foldwise/resample/blocks.hpp>
+#include <foldwise/resample/detail/blocks.hpp>
 #include <string>
 #include <utility>
 #include <vector>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <foldwise/core/sort.hpp>
-#include <foldwise/resample/blocks.hpp>
+#include <foldwise/core/detail/sort.hpp>
+#include <foldwise/resample/detail/blocks.hpp>
 #include <functional>
 #include <string>
 #include <vector>

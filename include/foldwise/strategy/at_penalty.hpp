@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/core/data_set.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <functional>
 #include <memory>
 #include <utility>

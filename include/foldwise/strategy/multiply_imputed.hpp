@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <concepts>
-#include <foldwise/linear/rubin.hpp>
 #include <foldwise/preprocess/chained_equations.hpp>
 #include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/rubin.hpp>
 #include <foldwise/survival/cox.hpp>
 #include <ostream>
 #include <string>

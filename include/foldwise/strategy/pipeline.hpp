@@ -4,7 +4,7 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/model/frozen_model.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
-#include <foldwise/strategy/named_terms.hpp>
+#include <foldwise/strategy/detail/named_terms.hpp>
 #include <ostream>
 #include <sstream>
 #include <string>

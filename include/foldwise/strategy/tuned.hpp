@@ -4,11 +4,11 @@
 #include <concepts>
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/metric/partial_likelihood.hpp>
-#include <foldwise/metric/squared_error.hpp>
+#include <foldwise/regression/squared_error.hpp>
 #include <foldwise/resample/k_fold.hpp>
 #include <foldwise/strategy/tuning_curve.hpp>
-#include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/survival/partial_likelihood.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <ostream>
 #include <utility>

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdint>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/estimate.hpp>
-#include <foldwise/core/text_table.hpp>
 #include <ostream>
 #include <set>
 #include <string>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/family/plain_fitter.hpp>
 #include <foldwise/preprocess/median_impute.hpp>
 #include <foldwise/strategy/pipeline.hpp>
-#include <foldwise/strategy/plain_fitter.hpp>
 #include <foldwise/validate/permutation.hpp>
 #include <ostream>
 #include <string>

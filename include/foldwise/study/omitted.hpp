@@ -2,10 +2,10 @@
 
 #include <cmath>
 #include <concepts>
+#include <foldwise/family/plain_fitter.hpp>
 #include <foldwise/strategy/pipeline.hpp>
-#include <foldwise/strategy/plain_fitter.hpp>
-#include <foldwise/study/omitted_cutoffs.hpp>
 #include <foldwise/study/omitted_residuals.hpp>
+#include <foldwise/survival/omitted_cutoffs.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <optional>
 #include <ostream>

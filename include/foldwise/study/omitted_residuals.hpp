@@ -3,9 +3,9 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <foldwise/linear/least_squares.hpp>
-#include <foldwise/solver/loess.hpp>
+#include <foldwise/regression/least_squares.hpp>
 #include <foldwise/survival/residuals.hpp>
+#include <foldwise/validate/loess.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <vector>
 

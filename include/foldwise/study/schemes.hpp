@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <concepts>
-#include <foldwise/metric/brier.hpp>
-#include <foldwise/metric/concordance.hpp>
-#include <foldwise/metric/squared_error.hpp>
-#include <foldwise/metric/time_dependent.hpp>
+#include <foldwise/family/scheme_options.hpp>
+#include <foldwise/regression/squared_error.hpp>
 #include <foldwise/resample/tuning_folds.hpp>
 #include <foldwise/strategy/best_of.hpp>
-#include <foldwise/study/scheme_options.hpp>
+#include <foldwise/survival/brier.hpp>
+#include <foldwise/survival/concordance.hpp>
+#include <foldwise/survival/time_dependent.hpp>
 #include <foldwise/validate/shortlist.hpp>
 #include <optional>
 #include <ostream>

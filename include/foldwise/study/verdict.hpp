@@ -3,7 +3,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <foldwise/study/worries.hpp>
+#include <foldwise/study/detail/worries.hpp>
 #include <ostream>
 #include <string>
 #include <utility>

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/chi_square.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/solver/distributions.hpp>
-#include <foldwise/solver/newton.hpp>
+#include <foldwise/detail/newton.hpp>
 #include <foldwise/survival/hazards_model.hpp>
 #include <ostream>
 #include <string>

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <foldwise/core/chi_square.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/estimate.hpp>
-#include <foldwise/core/survival_outcome.hpp>
-#include <foldwise/core/text_table.hpp>
-#include <foldwise/solver/distributions.hpp>
 #include <foldwise/survival/life_table.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <ostream>
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/fit_status.hpp>
-#include <foldwise/core/predictors.hpp>
+#include <foldwise/data/predictors.hpp>
 #include <foldwise/model/frozen_model.hpp>
 #include <foldwise/survival/risk_sets.hpp>
 #include <string>

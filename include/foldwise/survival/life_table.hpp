@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <foldwise/core/estimate.hpp>
-#include <foldwise/core/survival_outcome.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <iterator>
 #include <vector>
 

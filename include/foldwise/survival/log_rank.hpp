@@ -1,9 +1,9 @@
 #pragma once
 
-#include <foldwise/core/groups.hpp>
-#include <foldwise/core/survival_outcome.hpp>
-#include <foldwise/core/text_table.hpp>
-#include <foldwise/solver/score_test.hpp>
+#include <foldwise/core/detail/text_table.hpp>
+#include <foldwise/data/groups.hpp>
+#include <foldwise/detail/score_test.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <foldwise/survival/risk_sets.hpp>
 #include <ostream>
 #include <string>

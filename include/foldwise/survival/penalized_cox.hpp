@@ -1,8 +1,8 @@
 #pragma once
 
-#include <foldwise/core/data_set.hpp>
-#include <foldwise/solver/penalized_fitter.hpp>
-#include <foldwise/solver/penalized_path.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/detail/penalized_path.hpp>
+#include <foldwise/strategy/penalized.hpp>
 #include <foldwise/survival/cox.hpp>
 #include <foldwise/survival/penalized_cox_path.hpp>
 #include <string>

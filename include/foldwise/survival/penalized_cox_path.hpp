@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/text_table.hpp>
+#include <foldwise/core/penalty.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/model/linear_scores.hpp>
-#include <foldwise/solver/penalty.hpp>
+#include <foldwise/model/detail/linear_scores.hpp>
 #include <foldwise/survival/hazards_model.hpp>
 #include <ostream>
 #include <utility>

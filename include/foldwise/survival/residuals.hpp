@@ -5,10 +5,10 @@
 #include <concepts>
 #include <cstdint>
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/core/conform.hpp>
-#include <foldwise/core/data_set.hpp>
+#include <foldwise/data/conform.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/survival/detail/risk_sweep.hpp>
 #include <foldwise/survival/hazards_model.hpp>
-#include <foldwise/survival/risk_sweep.hpp>
 
 namespace foldwise {
 namespace detail {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <foldwise/core/sort.hpp>
-#include <foldwise/core/survival_outcome.hpp>
+#include <foldwise/core/detail/sort.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <iterator>
 #include <vector>
 

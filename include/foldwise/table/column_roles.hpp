@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <foldwise/core/cq_terms.hpp>
-#include <foldwise/core/data_set.hpp>
 #include <foldwise/core/split.hpp>
-#include <foldwise/table/cq_cells.hpp>
-#include <foldwise/table/dropped_rows.hpp>
+#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/table/detail/cq_cells.hpp>
+#include <foldwise/table/detail/dropped_rows.hpp>
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <map>

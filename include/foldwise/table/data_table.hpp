@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/table/table.hpp>
 #include <optional>
 #include <ostream>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <foldwise/core/cq_terms.hpp>
-#include <foldwise/table/cq_cells.hpp>
+#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/table/detail/cq_cells.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <optional>
 #include <set>

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
+#include <foldwise/core/detail/memory_hints.hpp>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/memory_hints.hpp>
-#include <foldwise/table/layout.hpp>
+#include <foldwise/table/detail/layout.hpp>
 #include <foldwise/table/table.hpp>
 #include <fstream>
 #include <memory>

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/error.hpp>
-#include <foldwise/core/predictors.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/table/missing_codes.hpp>
-#include <foldwise/table/number_text.hpp>
-#include <foldwise/table/spreadsheet_guard.hpp>
-#include <foldwise/table/tokenizer.hpp>
+#include <foldwise/data/predictors.hpp>
+#include <foldwise/detail/tokenizer.hpp>
+#include <foldwise/table/detail/missing_codes.hpp>
+#include <foldwise/table/detail/number_text.hpp>
+#include <foldwise/table/detail/spreadsheet_guard.hpp>
 #include <iterator>
 #include <map>
 #include <memory>

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <foldwise/core/groups.hpp>
-#include <foldwise/core/schema.hpp>
-#include <foldwise/table/identifiers.hpp>
-#include <foldwise/table/labels.hpp>
-#include <foldwise/table/stray_codes.hpp>
+#include <foldwise/data/groups.hpp>
+#include <foldwise/data/schema.hpp>
+#include <foldwise/table/detail/identifiers.hpp>
+#include <foldwise/table/detail/labels.hpp>
+#include <foldwise/table/detail/stray_codes.hpp>
 #include <foldwise/table/table.hpp>
 #include <map>
 #include <set>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/resample/bootstrap.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <ostream>

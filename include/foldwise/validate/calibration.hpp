@@ -2,10 +2,10 @@
 
 #include <concepts>
 #include <cstddef>
-#include <foldwise/metric/calibration.hpp>
-#include <foldwise/validate/event_rates.hpp>
+#include <foldwise/survival/calibration.hpp>
+#include <foldwise/validate/detail/event_rates.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/figure.hpp>
-#include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <optional>
 #include <string>

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/validate/fold_loop.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <memory>
 #include <utility>

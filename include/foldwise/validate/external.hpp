@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <concepts>
-#include <foldwise/core/text_table.hpp>
-#include <foldwise/metric/concordance.hpp>
-#include <foldwise/metric/squared_error.hpp>
+#include <foldwise/core/detail/text_table.hpp>
+#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/survival/concordance.hpp>
 #include <foldwise/validate/intervals.hpp>
 #include <map>
 #include <optional>

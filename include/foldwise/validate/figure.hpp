@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/detail/text.hpp>
 #include <foldwise/core/estimate.hpp>
-#include <foldwise/core/text.hpp>
 #include <map>
 #include <ostream>
 #include <string>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <foldwise/resample/blocks.hpp>
+#include <foldwise/resample/detail/blocks.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <foldwise/validate/spread.hpp>
 #include <map>

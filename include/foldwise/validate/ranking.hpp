@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/sort.hpp>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/sort.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <ostream>
 #include <string>

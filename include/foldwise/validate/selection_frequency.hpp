@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <foldwise/core/schema.hpp>
-#include <foldwise/core/sort.hpp>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/sort.hpp>
+#include <foldwise/core/detail/text_table.hpp>
+#include <foldwise/data/schema.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <ostream>
 #include <string>

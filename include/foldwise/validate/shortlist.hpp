@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/core/text_table.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/validate/compare.hpp>
 #include <foldwise/validate/intervals.hpp>
 #include <optional>

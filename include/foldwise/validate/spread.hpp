@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/core/context.hpp>
-#include <foldwise/core/data_set.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <functional>
 #include <vector>

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/split.hpp>
-#include <foldwise/validate/event_rates.hpp>
+#include <foldwise/validate/detail/event_rates.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/figure.hpp>
-#include <foldwise/validate/fold_loop.hpp>
 #include <foldwise/validate/intervals.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <foldwise/validate/selection_frequency.hpp>

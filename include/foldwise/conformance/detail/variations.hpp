@@ -1,0 +1,77 @@
+// The same data in other guises.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <foldwise/core/random.hpp>
+#include <foldwise/data/conform.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/resample/bootstrap.hpp>
+#include <utility>
+#include <vector>
+
+namespace foldwise::detail {
+
+[[nodiscard]] inline Rows shuffled_rows(Index count) {
+  Rows rows = sequence(count);
+  Random(1).shuffle(rows);
+  return rows;
+}
+
+[[nodiscard]] inline Predictors reversed_terms(const Predictors& x) {
+  return conform(x, std::vector<Term>(x.schema().terms().rbegin(), x.schema().terms().rend()));
+}
+
+/// Each numeric column times a factor, which is `factor` or its inverse in turn, plus `shift`.
+[[nodiscard]] inline Predictors in_other_units(const Predictors& x, double factor, double shift) {
+  Eigen::MatrixXd values = x.matrix();
+  for (Index j = 0; j < values.cols(); ++j) {
+    if (x.schema().term(x.schema().term_of(j)).categorical()) continue;
+    for (Index i = 0; i < values.rows(); ++i) values(i, j) = values(i, j) * (j % 2 == 0 ? factor : 1 / factor) + shift;
+  }
+  return x.with_values(std::move(values), x.schema());
+}
+
+/// Row i takes the time and event, or the response, of row `source[i]`, and gets these weights. It keeps its stratum.
+[[nodiscard]] inline SurvivalOutcome rearranged(const SurvivalOutcome& y, const Rows& source,
+                                                const Eigen::VectorXd& weight) {
+  return {take(y.time(), source), take(y.event(), source), {weight, y.stratum(), y.rounding() == 0}};
+}
+
+[[nodiscard]] inline RegressionOutcome rearranged(const RegressionOutcome& y, const Rows& source,
+                                                  const Eigen::VectorXd& weight) {
+  return RegressionOutcome(take(y.response(), source), weight);
+}
+
+/// The predictors, outcomes and batches alone.
+template <class Data>
+[[nodiscard]] Data without_subjects(const Data& data) {
+  const DataOptions options{.schema = data.schema(), .batch = data.batch()};
+  if constexpr (std::same_as<Data, SurvivalData>) {
+    return {data.predictors().matrix(), data.outcome().time(), data.outcome().event(), options};
+  } else {
+    return {data.predictors().matrix(), data.outcome().response(), options};
+  }
+}
+
+/// One data set with weights of 1, 2 and 3 in turn, and one with as many unweighted copies of each row.
+template <class Data>
+struct WeightsAndCopies {
+  Rows rows;
+  Data weighted, copied;
+
+  explicit WeightsAndCopies(const Data& data)
+      : rows(repeated(counts(data.rows()))),
+        weighted(data.with_outcome(
+            rearranged(data.outcome(), sequence(data.rows()), counts(data.rows()).template cast<double>()))),
+        copied(data.with_outcome(rearranged(data.outcome(), sequence(data.rows()), {})).subset(rows)) {}
+
+ private:
+  static Eigen::VectorXi counts(Index rows) {
+    Eigen::VectorXi result(rows);
+    for (int i = 0; i < rows; ++i) result[i] = 1 + i % 3;
+    return result;
+  }
+};
+
+}  // namespace foldwise::detail

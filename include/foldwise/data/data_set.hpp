@@ -1,0 +1,193 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/core/context.hpp>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/data/detail/units.hpp>
+#include <foldwise/data/groups.hpp>
+#include <foldwise/data/predictors.hpp>
+#include <foldwise/regression/outcome.hpp>
+#include <foldwise/survival/outcome.hpp>
+#include <memory>
+#include <ostream>
+#include <set>
+#include <utility>
+
+namespace foldwise {
+
+/// What a host may say about its rows and columns. Every part is optional.
+struct DataOptions {
+  Schema schema = Schema();          ///< Names, or terms with their levels.
+  Groups batch{};                    ///< Samples that were processed together, such as a PCR plate.
+  Groups subject{};                  ///< Rows of one subject stay in one fold.
+  Groups stratum{};                  ///< Each stratum has its own baseline hazard.
+  Eigen::VectorXd weight{};          ///< Positive case weights.
+  Eigen::VectorXd offset{};          ///< Added to the score, with a fixed coefficient of 1.
+  bool exact_times = false;          ///< Keep apart times that differ by rounding alone.
+  std::vector<std::string> trust{};  ///< Terms that are true predictors, however much they look like the outcome.
+};
+
+/// Predictors with their outcome, and what resampling must know about the rows. It is immutable and validated once.
+/// Copies share everything, and subsets share the predictor values.
+template <class OutcomeType>
+class DataSet {
+ public:
+  using Outcome = OutcomeType;
+
+  /// `event` is 1 for an event and 0 for censoring.
+  DataSet(Values values, VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event,
+          const DataOptions& options = {})
+    requires std::same_as<Outcome, SurvivalOutcome>
+      : DataSet(std::move(values), Outcome(time, event, {options.weight, options.stratum, options.exact_times}),
+                options) {
+    if (outcome().event_count() == 0)
+      detail::refuse("none of the ", rows(), " rows has an event; check that 1 means an event and 0 censoring");
+  }
+
+  DataSet(Values values, VectorView response, const DataOptions& options = {})
+    requires std::same_as<Outcome, RegressionOutcome>
+      : DataSet(std::move(values), Outcome(response, options.weight), options) {
+    if (rows() == 0) detail::refuse("the data have no rows");
+    if (!options.stratum.empty())
+      detail::refuse("a continuous outcome has no strata; make the stratum a categorical term");
+  }
+
+  [[nodiscard]] Index rows() const { return predictors().rows(); }
+  [[nodiscard]] Index columns() const { return predictors().columns(); }
+  [[nodiscard]] const Predictors& predictors() const { return body_->predictors; }
+  [[nodiscard]] const Schema& schema() const { return predictors().schema(); }
+  [[nodiscard]] Eigen::VectorXd column(Index column) const { return predictors().column(column); }
+  [[nodiscard]] Eigen::VectorXd column(const std::string& term) const { return predictors().column(term); }
+  [[nodiscard]] const Outcome& outcome() const { return body_->outcome; }
+  [[nodiscard]] const Eigen::VectorXd& weight() const { return outcome().weight(); }
+  [[nodiscard]] const Groups& batch() const { return body_->batch; }
+  [[nodiscard]] const Groups& subject() const { return body_->subject; }
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Each row's position in the data set as it was first built. Copies of a row share it.
+  [[nodiscard]] const Eigen::VectorXi& row_ids() const { return body_->row_ids; }
+
+  /// Rows with the same unit are one subject's, or copies of one row, and must never part. Rows that were given
+  /// with the same outcome and predictors are copies, unless the data are so coarse that they repeat by chance.
+  [[nodiscard]] int unit(Index row) const { return body_->origin->units.of(row_ids()[row]); }
+
+  /// Whether units are subjects, named or found, and not simply rows.
+  [[nodiscard]] bool has_subjects() const { return !subject().empty() || has_identical_rows(); }
+
+  /// Whether identical rows were found, beyond those of one subject.
+  [[nodiscard]] bool has_identical_rows() const { return body_->origin->units.has_copies(); }
+
+  /// The terms that the options said to `trust`.
+  [[nodiscard]] const std::vector<std::string>& trusted() const { return body_->origin->trusted; }
+
+  /// Rows may repeat and come in any order.
+  [[nodiscard]] DataSet subset(const Rows& rows) const {
+    return {Body{predictors().subset(rows), outcome().subset(rows), batch().subset(rows), subject().subset(rows),
+                 detail::take(row_ids(), rows), body_->origin},
+            context_};
+  }
+
+  [[nodiscard]] DataSet with_predictors(Predictors predictors) const {
+    detail::require_length("a transform's result", predictors.rows(), rows());
+    if (predictors.stratum() != this->predictors().stratum() ||
+        (this->predictors().has_offset() && !predictors.has_offset()))
+      detail::refuse("a transform lost the stratum or the offset; build its result with with_values()");
+    return {Body{std::move(predictors), outcome(), batch(), subject(), row_ids(), body_->origin}, context_};
+  }
+
+  /// The new outcome brings its own weights.
+  [[nodiscard]] DataSet with_outcome(Outcome outcome) const {
+    detail::require_length("the outcome", outcome.size(), rows());
+    if constexpr (requires { outcome.stratum(); })
+      if (outcome.stratum() != this->outcome().stratum())
+        detail::refuse("the new outcome has other strata than the data; give it the same");
+    return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids(), body_->origin}, context_};
+  }
+
+  [[nodiscard]] DataSet with_context(Context context) const {
+    DataSet result = *this;
+    result.context_ = std::move(context);
+    return result;
+  }
+
+  /// `compute()`, or the result of an earlier call in this fold with the same data, seed and key. The key must hold
+  /// every option that the result depends on, and its type must say which function this is.
+  template <std::equality_comparable Key, std::invocable Compute>
+  [[nodiscard]] auto memoized(const Key& key, const Compute& compute) const {
+    const std::shared_ptr<Memo> memo = context_.memo.lock();
+    return memo ? memo->get(body_, std::pair{key, context_.seed}, compute) : compute();
+  }
+
+ private:
+  /// What all subsets and transforms of one data set share.
+  struct Origin {
+    Origin(const Predictors& x, const Outcome& outcome, const DataOptions& options)
+        : units(x, [outcome] { return outcome.values(); }, options.subject), trusted(options.trust) {}
+
+    detail::Units units;
+    std::vector<std::string> trusted;
+  };
+
+  struct Body {
+    Predictors predictors;
+    Outcome outcome;
+    Groups batch, subject;
+    Eigen::VectorXi row_ids;
+    std::shared_ptr<const Origin> origin;
+  };
+
+  DataSet(Body body, Context context)
+      : body_(std::make_shared<const Body>(std::move(body))), context_(std::move(context)) {}
+
+  DataSet(Values values, Outcome outcome, const DataOptions& options) {
+    Predictors x(std::move(values), options.schema, options.stratum, options.offset);
+    detail::require_length("the outcome", outcome.size(), x.rows());
+    if (!options.batch.empty()) detail::require_length("batch", options.batch.size(), x.rows());
+    if (!options.subject.empty()) detail::require_length("subject", options.subject.size(), x.rows());
+    Eigen::VectorXi ids(x.rows());
+    std::iota(ids.begin(), ids.end(), 0);
+    auto origin = std::make_shared<const Origin>(x, outcome, options);
+    body_ = std::make_shared<const Body>(
+        Body{std::move(x), std::move(outcome), options.batch, options.subject, std::move(ids), std::move(origin)});
+  }
+
+  std::shared_ptr<const Body> body_;
+  Context context_;
+};
+
+using SurvivalData = DataSet<SurvivalOutcome>;
+using RegressionData = DataSet<RegressionOutcome>;
+
+template <class Outcome>
+std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
+  using detail::counted;
+  out << counted(data.rows(), "row") << ", ";
+  if constexpr (std::same_as<Outcome, SurvivalOutcome>) out << counted(data.outcome().event_count(), "event") << ", ";
+  const auto is_predictor = [&](const Term& term) { return !detail::serves_cq(data.schema(), term); };
+  out << counted(std::count_if(data.schema().terms().begin(), data.schema().terms().end(), is_predictor), "predictor");
+  const auto groups = [&](const Groups& labels, const char* one, const char* many) {
+    const std::vector<Rows> members = labels.members();
+    const auto present = std::count_if(members.begin(), members.end(), [](const Rows& rows) { return !rows.empty(); });
+    if (present > 0) out << ", " << counted(present, one, many);
+  };
+  std::set<int> units;
+  for (Index i = 0; i < data.rows() && data.has_subjects(); ++i) units.insert(data.unit(i));
+  if (!units.empty()) out << ", " << counted(units.size(), "subject");
+  groups(data.batch(), "batch", "batches");
+  groups(data.predictors().stratum(), "stratum", "strata");
+  return out << '\n';
+}
+
+/// The data as if follow-up had ended at `time`: whoever was followed for longer is censored then.
+[[nodiscard]] inline SurvivalData censor_at(const SurvivalData& data, double time) {
+  detail::require_time("censor_at: time", time);
+  const SurvivalOutcome& whole = data.outcome();
+  const Eigen::VectorXi event = whole.event_by(time);
+  if (event.sum() == 0) detail::reject("censor_at: time", time, "be no earlier than the first event");
+  return data.with_outcome(
+      {whole.time().cwiseMin(time), event, {whole.weight(), whole.stratum(), whole.rounding() == 0}});
+}
+
+}  // namespace foldwise

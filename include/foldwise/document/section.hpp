@@ -1,0 +1,40 @@
+#pragma once
+
+#include <foldwise/document/plot.hpp>
+#include <foldwise/study/verdict.hpp>
+#include <foldwise/table/data_table.hpp>
+#include <string>
+#include <vector>
+
+namespace foldwise {
+
+/// A part of a report: its text, then its figures, then its tables.
+struct Section {
+  struct NamedTable {
+    std::string name;  ///< For its file, and its key in JSON.
+    std::string caption;
+    DataTable table;
+    bool folded = false;  ///< It repeats a figure, so a page shows it only on request.
+  };
+
+  std::string heading;
+  std::vector<std::string> paragraphs{};
+  std::string listing{};  ///< Shown as typed.
+  std::vector<Plot> plots{};
+  std::vector<NamedTable> tables{};
+
+  /// Runs `add`. If these rows cannot give what it would add, the section says why instead.
+  template <class Add>
+  void attempt(const std::string& what, const Add& add) {
+    if (const auto failure = detail::failure_of(add))
+      paragraphs.push_back(detail::concat(what, " cannot be shown: ", *failure, '.'));
+  }
+};
+
+struct Report {
+  std::string title;
+  Verdict verdict;
+  std::vector<Section> sections;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <foldwise/detail/penalized_path.hpp>
+#include <foldwise/regression/detail/fold_products.hpp>
+#include <foldwise/regression/least_squares.hpp>
+#include <foldwise/regression/linear_model.hpp>
+#include <foldwise/strategy/penalized.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+namespace foldwise {
+
+class PenalizedLinearModel : public LinearModel {
+ public:
+  PenalizedLinearModel(LinearModel model, double lambda, double kkt_residual)
+      : LinearModel(std::move(model)), lambda_(lambda), kkt_residual_(kkt_residual) {}
+
+  [[nodiscard]] double lambda() const { return lambda_; }
+  /// The largest miss of the optimality conditions, over all predictors, as a share of lambda.
+  [[nodiscard]] double kkt_residual() const { return kkt_residual_; }
+  [[nodiscard]] FitStatus status() const { return status_for_kkt(kkt_residual_); }
+
+  friend std::ostream& operator<<(std::ostream& out, const PenalizedLinearModel& model) {
+    out << static_cast<const LinearModel&>(model) << "Lambda " << detail::significant(model.lambda_)
+        << "; KKT residual " << detail::significant(model.kkt_residual_, 2) << " of lambda.\n";
+    if (!usable(model.status())) out << "Warning: " << model.status() << ".\n";
+    return out;
+  }
+
+ private:
+  double lambda_, kkt_residual_;
+};
+
+class PenalizedLinearPath : public LinearPath {
+ public:
+  PenalizedLinearPath(LinearPath path, Eigen::VectorXd kkt_residuals)
+      : LinearPath(std::move(path)), kkt_residuals_(std::move(kkt_residuals)) {}
+
+  [[nodiscard]] const Eigen::VectorXd& lambdas() const { return grid(); }
+  [[nodiscard]] const Eigen::VectorXd& kkt_residuals() const { return kkt_residuals_; }
+  [[nodiscard]] PenalizedLinearModel at(Index k) const { return {LinearPath::at(k), grid()[k], kkt_residuals_[k]}; }
+
+  [[nodiscard]] FitStatus status(Index k) const {
+    detail::require_position("the position on the path", k, size());
+    return status_for_kkt(kkt_residuals_[k]);
+  }
+
+ private:
+  Eigen::VectorXd kkt_residuals_;
+};
+
+namespace detail {
+
+/// Lambda is in the units of the response, and the problem is solved for a response of variance 1.
+struct PenalizedLinearProblem : LinearProblem {
+  using Data = RegressionData;
+  using TiesOption = std::monostate;
+  using SharedByFolds = FoldProducts;
+  static constexpr std::string_view prefix{};
+
+  SquaredLoss loss;
+  Eigen::VectorXd weights;
+  std::optional<CrossProducts> products;
+
+  PenalizedLinearProblem(const RegressionData& train, TiesOption /*none*/, Eigen::VectorXd column_weights,
+                         const std::string& fitter)
+      : LinearProblem(train, fitter), loss(response, train.weight()), weights(std::move(column_weights)) {
+    const Rows kept = unpenalized_columns(weights);
+    for (const NewtonResult fit = fit_least_squares(*this, loss, kept); const Index k : fit.aliased)
+      weights[at(kept, k)] = infinity;
+  }
+
+  /// These rows are the shared ones less those `held_out`.
+  void share(const FoldProducts& shared, const Rows& held_out) {
+    products = shared.without(held_out);
+    measure_ranges = held_out.empty();
+  }
+
+  [[nodiscard]] Index informative_rows() const { return columns.rows(); }
+
+  [[nodiscard]] double largest_penalty(double alpha) {
+    return scale * detail::largest_penalty(columns, loss.residual(), weights, alpha, columns.total_weight());
+  }
+
+  template <Penalty P>
+  [[nodiscard]] PenalizedLinearPath solve(const RegressionData& train, const P& penalty, VectorView grid) {
+    const auto poll = [&](Index) { train.context().throw_if_cancelled(); };
+    PathSolution solution = train.rows() > 4 * train.columns()
+                                ? solve_tall(train, penalty.alpha, grid / scale, poll)
+                                : solve_path(loss, columns, weights, penalty, grid / scale, poll);
+    return {{scores(solution.columns, std::move(solution.beta)), grid}, std::move(solution.kkt)};
+  }
+
+ private:
+  /// With correlations G = L L' and c, the columns L' and the response inverse(L) c have the same gradients in p rows.
+  template <class Poll>
+  [[nodiscard]] PathSolution solve_tall(const RegressionData& train, double alpha, VectorView grid, const Poll& poll) {
+    Eigen::MatrixXd gram;
+    Eigen::VectorXd reduced;
+    (products ? *products : products.emplace(train)).standardize(*this, gram, reduced);
+    Cholesky factor;
+    Rows dependent;
+    factor.factor(gram, Eigen::VectorXd::Constant(gram.rows(), 1e-14), &dependent);
+    factor.solve_lower(reduced);
+    PathSolution result{sequence(gram.cols()), {}, Eigen::VectorXd(grid.size())};
+    std::erase_if(result.columns, [&](Index j) { return weights[j] == infinity; });
+    Eigen::MatrixXd z(gram.rows(), std::ssize(result.columns));
+    const Eigen::MatrixXd lower = factor.matrix();
+    for (Index k = 0; k < z.cols(); ++k) z.col(k) = lower.row(at(result.columns, k)).transpose();
+    SquaredLoss reduced_loss(reduced, Eigen::VectorXd::Ones(reduced.size()));
+    PathSolver solver(reduced_loss, z, 1, take(weights, result.columns), alpha);
+    result.beta = large_matrix(z.cols(), grid.size());
+    for (Index k = 0; k < grid.size(); ++k) {
+      result.kkt[k] = solver.solve(grid[k], aim(k, grid.size()));
+      result.beta.col(k) = solver.beta();
+      poll(k);
+    }
+    return result;
+  }
+};
+
+}  // namespace detail
+
+using Ridge = Penalized<detail::PenalizedLinearProblem, RidgePenalty>;
+using ElasticNet = Penalized<detail::PenalizedLinearProblem, ElasticNetPenalty>;
+
+}  // namespace foldwise

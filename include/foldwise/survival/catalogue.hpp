@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <foldwise/preprocess/dichotomise.hpp>
+#include <foldwise/preprocess/median_impute.hpp>
+#include <foldwise/strategy/at_penalty.hpp>
+#include <foldwise/strategy/select_then_refit.hpp>
+#include <foldwise/survival/backward_aic.hpp>
+#include <foldwise/survival/mfp.hpp>
+#include <foldwise/survival/penalized_cox.hpp>
+#include <foldwise/validate/any_strategy.hpp>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+struct CatalogueOptions {
+  std::map<std::string, double> dichotomise{};  ///< Expert cut-offs. With any, families also come as `_Fac`.
+  std::vector<std::string> keep{};              ///< Terms that stay in every strategy, unpenalized.
+  bool stepwise = true;                         ///< Whether to include `bwAIC_FP_Cox` and `MFP_Cox`.
+  Ties ties = Ties::efron;
+};
+
+namespace detail {
+
+/// The names of the terms that are not kept.
+[[nodiscard]] inline std::vector<std::string> candidates_of(const Schema& schema,
+                                                            const std::vector<std::string>& keep) {
+  std::vector<std::string> names = schema.term_names();
+  std::erase_if(names, [&](const std::string& name) { return contains(keep, name); });
+  return names;
+}
+
+/// A strategy's name, followed by what its family is if it is the catalogue's.
+[[nodiscard]] inline std::string with_meaning(const std::string& name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> families{
+      {{"Uni_Cox", "Cox on one candidate and any kept terms"},
+       {"bwAIC_FP_Cox", "backward elimination by AIC, then fractional polynomials"},
+       {"MFP_Cox", "multivariable fractional polynomials"},
+       {"Lasso_Cox", "Cox on the terms that a lasso selects"},
+       {"Lasso", "the lasso at a fixed penalty"},
+       {"aLasso", "the adaptive lasso at a fixed penalty"},
+       {"SCAD", "SCAD at a fixed penalty"}}};
+  for (const auto& [family, meaning] : families)
+    for (const bool cut : {false, true})
+      if (name.starts_with(concat(family, cut ? "_Fac-" : "-")))
+        return concat(name, " (", meaning, cut ? ", after dichotomising)" : ")");
+  return name;
+}
+
+/// Refuses names that the data lack, and a cut-off that leaves every row on one side.
+inline void require_catalogue_options(const SurvivalData& data, const CatalogueOptions& options) {
+  static_cast<void>(positions_of(data.schema(), options.keep, "keep"));
+  for (const auto& [column, above, lowest, highest] : Dichotomise{options.dichotomise}.fit(data).cuts) {
+    if (lowest > above || highest <= above)
+      refuse("dichotomise: ", lowest > above ? "every" : "no", " value of ", quote(data.schema().column_name(column)),
+             " is over ", above, "; choose a cut-off within its range");
+  }
+}
+
+}  // namespace detail
+
+/// The strategies of the published study, under its names: 74 for 9 candidates with cut-offs. Each imputes missing
+/// values from its training rows. docs/study.md lists the families.
+template <std::same_as<SurvivalData> Data>
+[[nodiscard]] Strategies<Data> survival_catalogue(const Data& data, const CatalogueOptions& options = {}) {
+  detail::require_catalogue_options(data, options);
+  const std::vector<double> penalties{0.01, 0.1, 1, 10, 100};
+  const std::vector<double> alphas{0.05, 0.1, 0.2, 0.3, 0.4};
+  const std::vector<std::string>& keep = options.keep;
+  const Ties ties = options.ties;
+
+  Strategies<Data> list;
+  const auto add = [&](const std::string& family, const auto& settings, const auto& make) {
+    for (int index = 0; const auto& setting : settings)
+      list.push_back(
+          {detail::concat(family, '-', ++index), Pipeline{MedianImpute{}, AnyStrategy<Data>(make(setting))}});
+  };
+  const auto add_twice = [&](const std::string& family, const std::vector<double>& settings, const auto& make) {
+    add(family, settings, make);
+    if (options.dichotomise.empty()) return;
+    add(family + "_Fac", settings,
+        [&](double setting) { return Pipeline{Dichotomise{options.dichotomise}, AnyStrategy<Data>(make(setting))}; });
+  };
+  const auto penalized = [&](auto fitter) {
+    fitter.keep = keep;
+    fitter.ties = ties;
+    return [=](double penalty) { return AtPenalty{fitter, penalty, penalties}; };
+  };
+
+  add("Uni_Cox", detail::candidates_of(data.schema(), keep), [&](const std::string& candidate) {
+    std::vector<std::string> terms = keep;
+    terms.push_back(candidate);
+    return OnColumns{terms, Cox{ties}};
+  });
+  if (options.stepwise) {
+    add_twice("bwAIC_FP_Cox", alphas, [&](double alpha) {
+      return SelectThenRefit{BackwardAic{keep, ties}, Mfp{.select = 1, .alpha = alpha, .keep = keep, .ties = ties}};
+    });
+    std::vector<Mfp> settings;
+    for (const double select : {0.05, 0.10, 0.15})
+      for (const double alpha : alphas)
+        settings.push_back({.select = select, .alpha = alpha, .keep = keep, .ties = ties});
+    add("MFP_Cox", settings, std::identity{});
+  }
+  add_twice("Lasso", penalties, penalized(CoxLasso{}));
+  add_twice("aLasso", penalties, penalized(CoxAdaptiveLasso{}));
+  add_twice("SCAD", penalties, penalized(CoxScad{}));
+  add_twice("Lasso_Cox", penalties,
+            [&](double penalty) { return SelectThenRefit{penalized(CoxLasso{})(penalty), Cox{ties}}; });
+  return list;
+}
+
+}  // namespace foldwise

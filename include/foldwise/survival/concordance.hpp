@@ -1,0 +1,159 @@
+// A pair is comparable if one row has an event before the other's time, or at the time when the other is censored. It
+// is concordant if that row has the higher score, and tied scores count one half. Strata are ignored.
+#pragma once
+
+#include <cmath>
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/estimate.hpp>
+#include <foldwise/survival/detail/censoring.hpp>
+#include <foldwise/survival/detail/rank_sums.hpp>
+#include <foldwise/survival/detail/ranked_scores.hpp>
+#include <foldwise/survival/outcome.hpp>
+#include <optional>
+#include <ostream>
+#include <string>
+
+namespace foldwise {
+
+/// Comparable pairs, each counted with the product of its weights.
+struct Pairs {
+  double concordant = 0, discordant = 0, tied_score = 0;
+
+  [[nodiscard]] double comparable() const { return concordant + discordant + tied_score; }
+
+  [[nodiscard]] Estimate c() const {
+    if (comparable() == 0) return Estimate::undefined("there are 0 comparable pairs");
+    return (concordant + tied_score / 2) / comparable();
+  }
+
+  void add(double weight, const Pairs& pairs) {
+    concordant += weight * pairs.concordant;
+    discordant += weight * pairs.discordant;
+    tied_score += weight * pairs.tied_score;
+  }
+};
+
+namespace detail {
+
+/// Finds each row's comparable partners in O(n log n). Positions are those of `outcome.order()`.
+class PairFinder {
+ public:
+  PairFinder(const SurvivalOutcome& outcome, VectorView scores)
+      : time_(take(outcome.time(), outcome.order())),
+        weight_(take(outcome.weight(), outcome.order())),
+        event_(take(outcome.event(), outcome.order())) {
+    const RankedScores ranked(outcome, scores);
+    rank_ = ranked.ranks();
+    rank_count_ = ranked.rank_count();
+  }
+
+  [[nodiscard]] const Eigen::VectorXd& weight() const { return weight_; }
+
+  /// Calls `visit(position, pairs)` for each event, with the weights of the rows that outlast it.
+  template <class Visit>
+  void for_each_event(const Visit& visit) const {
+    Seen later(rank_count_);
+    for (Index i = time_.size() - 1, added = i + 1; i >= 0; --i) {
+      if (event_[i] == 0) continue;
+      if (i + 1 < time_.size() && !(event_[i + 1] != 0 && time_[i + 1] == time_[i]))
+        for (; added > i + 1; --added) later.add(rank_[added - 1], weight_[added - 1]);
+      visit(i, later.against(rank_[i]));
+    }
+  }
+
+  /// Calls `visit(position, pairs)` for each row, with the weights of the events that it outlasts.
+  template <class Visit>
+  void for_each_survivor(const Visit& visit) const {
+    Seen earlier(rank_count_);
+    for (Index i = 0, added = 0; i < time_.size(); ++i) {
+      if (i > 0 && !(event_[i] != 0 && time_[i] == time_[i - 1]))
+        for (; added < i; ++added) earlier.add(rank_[added], weight_[added] * event_[added]);
+      const Pairs pairs = earlier.against(rank_[i]);
+      visit(i, Pairs{pairs.discordant, pairs.concordant, pairs.tied_score});
+    }
+  }
+
+ private:
+  struct Seen {
+    RankSums sums;
+    double total = 0;
+
+    explicit Seen(Index ranks) : sums(ranks) {}
+
+    void add(int rank, double weight) {
+      sums.add(rank, weight);
+      total += weight;
+    }
+
+    [[nodiscard]] Pairs against(int rank) const {
+      const double lower = sums.below(rank);
+      const double not_higher = sums.below(rank + 1);
+      return {lower, total - not_higher, not_higher - lower};
+    }
+  };
+
+  Eigen::VectorXd time_, weight_;
+  Eigen::VectorXi event_, rank_;
+  Index rank_count_;
+};
+
+}  // namespace detail
+
+struct HarrellC {
+  static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
+  static constexpr Needs needs = Needs::score;
+  [[nodiscard]] static std::string name() { return "C"; }
+
+  [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
+    return pairs(outcome, scores).c();
+  }
+
+  [[nodiscard]] static Pairs pairs(const SurvivalOutcome& outcome, VectorView scores) {
+    const detail::PairFinder finder(outcome, scores);
+    Pairs all;
+    finder.for_each_event([&](Index i, const Pairs& pairs) { all.add(finder.weight()[i], pairs); });
+    return all;
+  }
+
+  /// By the infinitesimal jackknife, for fixed scores of independent rows: sqrt(sum_i w_i (dC / dw_i)^2).
+  [[nodiscard]] static Estimate standard_error(const SurvivalOutcome& outcome, VectorView scores) {
+    const Pairs all = pairs(outcome, scores);
+    if (!all.c().has_value()) return all.c();
+    const double c = all.c().value();
+    Eigen::VectorXd influence = Eigen::VectorXd::Zero(outcome.size());
+    const auto add = [&](Index i, const Pairs& its) {
+      influence[i] += its.concordant + its.tied_score / 2 - c * its.comparable();
+    };
+    const detail::PairFinder finder(outcome, scores);
+    finder.for_each_event(add);
+    finder.for_each_survivor(add);
+    return std::sqrt(finder.weight().dot(influence.cwiseAbs2())) / all.comparable();
+  }
+};
+
+/// Each pair is weighted by 1 / G(T-)^2 at its event, which frees the figure from the censoring pattern.
+struct UnoC {
+  std::optional<double> until{};                    ///< Later events are left out, where G is small and unsteady.
+  std::optional<SurvivalOutcome> censoring_from{};  ///< Rows to estimate G from, in place of those that are scored.
+
+  static constexpr Better better = Better::higher;
+  static constexpr Bounds bounds{0, 1};
+  static constexpr Needs needs = Needs::score;
+  [[nodiscard]] std::string name() const { return until ? detail::concat("Uno C(", *until, ")") : "Uno C"; }
+
+  [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
+    if (until) detail::require_time("UnoC: until", *until);
+    const detail::PairFinder finder(outcome, scores);
+    const detail::CensoringWeights censoring(outcome, censoring_from);
+    const Index end = until ? censoring.positions_until(*until) : outcome.size();
+    if (!censoring.known_before(end)) return Estimate::undefined(detail::CensoringWeights::unknown);
+    Pairs all;
+    finder.for_each_event([&](Index i, const Pairs& pairs) {
+      if (i < end) all.add(censoring.weight[i] * censoring.inverse_g[i] * censoring.inverse_g[i], pairs);
+    });
+    return all.c();
+  }
+};
+
+}  // namespace foldwise

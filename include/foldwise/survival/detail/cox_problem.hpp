@@ -1,0 +1,89 @@
+#pragma once
+
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/data/data_set.hpp>
+#include <foldwise/detail/standardizer.hpp>
+#include <foldwise/model/baseline_hazard.hpp>
+#include <foldwise/survival/detail/information_root.hpp>
+#include <foldwise/survival/detail/risk_sweep.hpp>
+#include <string_view>
+#include <utility>
+
+namespace foldwise::detail {
+
+/// Minus the log partial likelihood, as a `Loss`. Rows are in sweep order.
+class CoxLoss {
+ public:
+  CoxLoss(const SurvivalData& data, Ties ties)
+      : sweep_(RiskSets(data.outcome(), ties)),
+        root_(sweep_.sets),
+        offset_(take(data.predictors().offset(), sweep_.sets.order)) {}
+
+  double evaluate(VectorView eta) {
+    if (offset_.size() > 0) with_offset_ = eta + offset_;
+    const double value = offset_.size() > 0 ? sweep_.log_likelihood(with_offset_) : sweep_.log_likelihood(eta);
+    sweep_.find_residuals();
+    return -value;
+  }
+
+  [[nodiscard]] const Eigen::VectorXd& residual() const { return sweep_.residual; }
+  [[nodiscard]] Index root_rows() const { return root_.rows(); }
+  void linearize() { root_.update(sweep_); }
+  void root(MatrixView z, MatrixRef out) const { root_.apply(z, out); }
+  void curve(MatrixView z, MatrixRef out) { root_.curve(z, out); }
+  void hessian(MatrixView z, MatrixRef out) { root_.information(z, out); }
+
+  [[nodiscard]] const RiskSweep& sweep() const { return sweep_; }
+
+  /// The log cumulative hazard at the present scores, laid out as in `baseline_without_hazard`.
+  [[nodiscard]] Eigen::VectorXd log_hazard() const {
+    const Index count = sweep_.time_count();
+    Eigen::VectorXd result(count);
+    for (Index g = 0; g < count; ++g) result[count - 1 - g] = sweep_.cumulative(g);
+    result = logarithms(result);
+    for (Index g = 0; g < count; ++g) result[count - 1 - g] -= sweep_.shift[g];
+    return result;
+  }
+
+ private:
+  RiskSweep sweep_;
+  InformationRoot root_;
+  Eigen::VectorXd offset_, with_offset_;
+};
+
+/// The strata and event times of a baseline hazard: the times of the sweep, backwards.
+[[nodiscard]] inline BaselineHazard baseline_without_hazard(const SurvivalOutcome& outcome, const RiskSets& sets) {
+  const Groups& stratum = outcome.stratum();
+  BaselineHazard result{.time = Eigen::VectorXd(std::ssize(sets.times)), .rounding = outcome.rounding()};
+  auto by_code = filled<BaselineHazard::Stratum>(stratum.code_count(), {.follow_up = -1});
+  for (const int row : outcome.order())
+    at(by_code, stratum.code(row)).follow_up = outcome.event()[row] != 0 ? infinity : outcome.time()[row];
+  Index entry = result.time.size();
+  for (const RiskSets::EventTime& t : sets.times) {
+    if (t.opens_stratum) at(by_code, t.stratum).end = entry;
+    at(by_code, t.stratum).first = --entry;
+    result.time[entry] = outcome.time()[at(sets.order, t.first_event)];
+  }
+  for (int code = 0; code < stratum.code_count(); ++code) {
+    if (at(by_code, code).follow_up < 0) continue;
+    result.strata.push_back(at(by_code, code));
+    result.strata.back().name = stratum.name(code);
+  }
+  return result;
+}
+
+/// What every Cox fitter starts from: the loss, and the columns in its row order.
+struct CoxProblem {
+  CoxLoss loss;
+  Standardizer columns;
+
+  CoxProblem(const SurvivalData& data, Ties ties, std::string_view fitter)
+      : loss(data, ties), columns(data.predictors().subset(loss.sweep().sets.order), loss.sweep().sets.weight) {
+    data.predictors().require_complete(fitter);
+    if (data.outcome().event_count() == 0)
+      throw Error(concat("none of the ", data.rows(), " training rows has an event"));
+  }
+};
+
+}  // namespace foldwise::detail
