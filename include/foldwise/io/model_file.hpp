@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/io/detail/model_format.hpp>
-#include <foldwise/io/file_set.hpp>
+#include <foldwise/io/replace_file.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <string>
 #include <string_view>
@@ -97,7 +97,7 @@ template <HasFreeze M>
   return text;
 }
 
-/// A save that fails leaves any earlier file whole.
+/// The file is on disk when this returns. A save that fails leaves any earlier file whole.
 template <HasFreeze M>
 void save_model(const M& fitted, const std::filesystem::path& path) {
   replace_file(path, model_to_json(fitted));
