@@ -79,7 +79,7 @@ TEST_CASE("an analysis reports the nested figure of the conservative scheme, and
   CHECK(results.at("tables").at("coefficients").at(0).at("unadjusted s.e.").get<double>() ==
         near(fw::Cox{}.fit(data).standard_errors()[1], 1e-8));
   for (const auto& table : results.at("tables").items())
-    CHECK(fw::detail::contains(fw::detail::table_names, table.key()));
+    CHECK(fw::detail::result_files(data, analysis.options).contains(fw::detail::table_file(table.key())));
   CHECK(has(results.at("methods"), "seed 0"));
   CHECK(has(printed(fw::verdict(analysis)), "Permuting the genes gives p = 0.05"));
   CHECK_REFUSES(fw::analyse(data, {list}, {.schemes = {.horizons = {7}}, .choose = "best"}),

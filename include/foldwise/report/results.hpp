@@ -1,26 +1,54 @@
 // The results of an analysis as files. It is outside the umbrella header, because it needs nlohmann/json.
 #pragma once
 
-#include <array>
+#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <foldwise/io/model_file.hpp>
+#include <foldwise/io/output_folder.hpp>
 #include <foldwise/report/html.hpp>
 #include <foldwise/report/report.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace foldwise {
 
 namespace detail {
 
-/// Every table that a report can have.
-inline constexpr std::array<std::string_view, 12> table_names{
-    "batches",        "ranking", "shortlist", "coefficients", "proportional_hazards", "calibration",
-    "decision_curve", "omitted", "test",      "test_batches", "test_calibration",     "test_decision_curve"};
+[[nodiscard]] inline std::string table_file(std::string_view name) { return concat("tables/", name, ".csv"); }
+
+[[nodiscard]] inline std::set<std::string> common_result_files() {
+  return {"model.json",          "results.json",          "report.html",
+          table_file("ranking"), table_file("shortlist"), table_file("coefficients")};
+}
+
+/// Every file that the analysis may write. A table that is not listed is checked only when the work is done.
+template <class Data>
+[[nodiscard]] std::set<std::string> result_files(const Data& data, const AnalysisOptions<Data>& options) {
+  constexpr bool survival = std::same_as<Data, SurvivalData>;
+  std::set<std::string> files = common_result_files();
+  const auto add_for = [&](const Data& rows, const std::string& prefix) {
+    files.insert(table_file(prefix + "calibration"));
+    if (survival) files.insert(table_file(prefix + "decision_curve"));
+    if (!rows.batch().empty()) files.insert(table_file(prefix + "batches"));
+  };
+  add_for(data, "");
+  if (survival) files.insert(table_file("proportional_hazards"));
+  if (options.omitted) files.insert(table_file("omitted"));
+  if (options.test) {
+    files.insert(table_file("test"));
+    add_for(*options.test, "test_");
+  }
+  return files;
+}
+
+inline void require_savable(const Schema& schema) {
+  static_cast<void>(model_to_json(FrozenModel{.score = {.schema = schema}}));
+}
 
 [[nodiscard]] inline nlohmann::ordered_json json_of(const ConfidenceInterval& interval) {
   return {{"name", interval.name},
@@ -71,35 +99,35 @@ template <class Data>
 }
 
 /// Refuses now, before any long work, a folder that `write_results` could not fill or names that it could not save.
+/// Only the files that every run writes are looked for.
 inline void prepare_results(const std::filesystem::path& folder, const Schema& schema) {
-  static_cast<void>(model_to_json(FrozenModel{.score = {.schema = schema}}));
-  std::error_code error;
-  if (std::filesystem::is_regular_file(folder, error))
-    detail::refuse(detail::printable(folder.string()), " is a file; name a folder for the results");
-  std::filesystem::create_directories(folder / "tables", error);
-  FileSet{}.add(folder / "report.html", "");
+  detail::require_savable(schema);
+  OutputFolder(folder).check(detail::common_result_files());
 }
 
-/// Writes report.html, results.json, model.json and tables/*.csv. All are written in full before any takes the place
-/// of an earlier one, and tables of an earlier run that this one lacks are then removed.
+/// The same, for every file that the analysis of these data may write.
+template <class Data>
+void prepare_results(const OutputFolder& folder, const Data& data, const AnalysisOptions<Data>& options) {
+  detail::require_savable(data.schema());
+  folder.check(detail::result_files(data, options));
+}
+
+/// Writes report.html, results.json, model.json and tables/*.csv, in the place of all the files of an earlier run.
+template <class Data>
+void write_results(const Analysis<Data>& analysis, const Report& report, const OutputFolder& folder) {
+  std::vector<NamedText> files{{"model.json", model_to_json(analysis.model)},
+                               {"results.json", results_json(analysis, report)},
+                               {"report.html", to_html(report)}};
+  for (const Section& section : report.sections)
+    for (const Section::NamedTable& table : section.tables)
+      files.push_back({detail::table_file(table.name), table.table.csv()});
+  analysis.data().context().throw_if_cancelled();
+  folder.write(std::move(files));
+}
+
 template <class Data>
 void write_results(const Analysis<Data>& analysis, const Report& report, const std::filesystem::path& folder) {
-  prepare_results(folder, analysis.model.schema());
-  const auto table_path = [&](std::string_view name) { return folder / "tables" / detail::concat(name, ".csv"); };
-  FileSet files;
-  files.add(folder / "model.json", model_to_json(analysis.model));
-  files.add(folder / "results.json", results_json(analysis, report));
-  files.add(folder / "report.html", to_html(report));
-  std::set<std::string_view> stale(detail::table_names.begin(), detail::table_names.end());
-  for (const Section& section : report.sections)
-    for (const Section::NamedTable& table : section.tables) {
-      files.add(table_path(table.name), table.table.csv());
-      stale.erase(table.name);
-    }
-  analysis.data().context().throw_if_cancelled();
-  files.commit();
-  std::error_code error;
-  for (const std::string_view name : stale) std::filesystem::remove(table_path(name), error);
+  write_results(analysis, report, OutputFolder(folder));
 }
 
 }  // namespace foldwise
