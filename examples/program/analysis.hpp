@@ -6,9 +6,11 @@
 #include <foldwise/report/results.hpp>
 #include <foldwise/table/name_lists.hpp>
 #include <map>
+#include <optional>
 #include <sstream>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace program {
 
@@ -91,16 +93,22 @@ std::string AnalysisCommand<Columns>::run(foldwise::Context context) const {
                        .with_predictors(
                            fw::predictors_like(data.schema(), fw::complete_rows(tested, bare), {.trust = roles.trust}));
   }
-  if (!out.empty()) fw::prepare_results(out, data.schema());
+  std::optional<Terminal::Writing> writing;
+  std::optional<fw::OutputFolder> folder;
+  if (!out.empty()) {
+    writing.emplace();
+    fw::prepare_results(folder.emplace(out, std::vector<std::filesystem::path>{file, test}), data, options);
+  }
 
   const auto analysis = fw::analyse(data, options);
   const std::string notes = fw::describe_input(cohort, roles, data);
   std::ostringstream text;
   text << data << notes << analysis;
-  if (out.empty()) return text.str() + "For a report with figures, and the model, add --out FOLDER.\n";
+  if (!folder) return text.str() + "For a report with figures, and the model, add --out FOLDER.\n";
   fw::write_results(
       analysis,
-      fw::make_report(analysis, "foldwise report on " + std::filesystem::path(file).filename().string(), notes), out);
+      fw::make_report(analysis, "foldwise report on " + std::filesystem::path(file).filename().string(), notes),
+      *folder);
   return text.str() + "Report: " + std::filesystem::absolute(std::filesystem::path(out) / "report.html").string() +
          '\n';
 }

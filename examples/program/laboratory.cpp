@@ -1,5 +1,6 @@
 // `predict`, `qpcr` and `plan`.
 #include <foldwise/io/model_file.hpp>
+#include <foldwise/io/output_file.hpp>
 #include <foldwise/model/score_table.hpp>
 #include <foldwise/planning/plate_audit.hpp>
 #include <foldwise/planning/plate_design.hpp>
@@ -12,6 +13,7 @@
 #include <sstream>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace fw = foldwise;
 
@@ -77,6 +79,9 @@ std::string PredictCommand::run() const {
 }
 
 std::string QpcrCommand::run() const {
+  std::vector<std::filesystem::path> inputs{clinical, plate_map};
+  inputs.insert(inputs.end(), exports.begin(), exports.end());
+  const fw::OutputFile output(out, inputs);
   fw::CqFileOptions options = reading;
   if (!plate_map.empty()) options.plate_map = fw::read_table(plate_map, table);
   if (!blank.empty()) options.blank_is_non_detect = blank == "non-detect";
@@ -108,12 +113,9 @@ std::string QpcrCommand::run() const {
     text += printed(joined);
     tidy = joined.table;
   }
-  for (const std::string& input : exports)
-    if (std::error_code error; std::filesystem::equivalent(input, out, error) ||
-                               std::filesystem::equivalent(clinical, out, error) ||
-                               std::filesystem::equivalent(plate_map, out, error))
-      fw::detail::refuse("--out is one of the input files; name another");
-  fw::replace_file(out, fw::cells_of(tidy).csv());
+  const std::string csv = fw::cells_of(tidy).csv();
+  const Terminal::Writing writing;
+  output.write(csv);
   const bool one_batch = std::set(cq.batches().begin(), cq.batches().end()).size() == 1;
   return text + "Wrote " + out +
          ", with raw Cq. foldwise predict takes it as it is. To build a model, give survival or regression:\n  " +

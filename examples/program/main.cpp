@@ -259,6 +259,7 @@ std::string flag_for(const std::string& option) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  Terminal::handle_signals();
   CLI::App app("Builds, compares and validates prediction models.", "foldwise");
   app.set_version_flag("--version", "foldwise " + std::string(foldwise::version));
   app.require_subcommand(1);
@@ -289,10 +290,7 @@ int main(int argc, char** argv) try {
                  regression);
   add_predict(add(app, "predict", "Score new patients with a saved model", [&] { return predict.run(); }), predict);
   add_qpcr(add(app, "qpcr", "Turn instrument exports into a tidy table, with a quality summary",
-               [&] {
-                 const Terminal whole_files_only;
-                 return foldwise::respell(qpcr.run(), flag_for);
-               }),
+               [&] { return foldwise::respell(qpcr.run(), flag_for); }),
            qpcr);
   CLI::App& plan = *app.add_subcommand("plan", "Sample sizes, and plate design")->require_subcommand(1);
   plan.footer("Examples:\n  foldwise plan events --hazard-ratio 2\n  foldwise plan plates --help");
@@ -303,11 +301,12 @@ int main(int argc, char** argv) try {
   add_plates(add(plan, "plates", "Assign samples to balanced plates", [&] { return plates.assign(); }), plates);
   add_audit(add(plan, "audit", "Check an existing design for imbalance", [&] { return plates.audit(); }), plates);
   CLI11_PARSE(app, argc, argv);
-  if (!(std::cout << run() << std::flush)) throw foldwise::Error("the result could not be written");
+  if (!(std::cout << run() << std::flush))
+    throw foldwise::Error(
+        "the result could not be written to standard output; check for room, and for a limit on the size of a file");
   return 0;
 } catch (const foldwise::Cancelled&) {
-  std::cerr << "foldwise: stopped; no file was changed\n";
-  return 130;
+  Terminal::stop();
 } catch (const std::bad_alloc&) {
   std::cerr << "foldwise: out of memory; use fewer threads (--threads) or repeats (--repeats), or a larger machine\n";
   return 1;
