@@ -25,7 +25,7 @@ case "${1:-}" in
     ;;
   test)
     install_missing "${library_packages[@]}" libcli11-dev doctest-dev nlohmann-json3-dev ccache git chromium \
-      fonts-liberation locales-all
+      fonts-liberation locales-all strace
     cmake --preset test --log-level=WARNING
     cmake --build --preset test
     ctest --preset test

@@ -41,6 +41,13 @@ add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_t
                               $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study> $<TARGET_FILE:from_plates>
                               $<TARGET_FILE:benchmark_fitter> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME files COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/files_test.sh $<TARGET_FILE:foldwise_program>
+                            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_executable(write_files io/write_files.cpp)
+target_link_libraries(write_files PRIVATE foldwise_own nlohmann_json::nlohmann_json)
+add_test(NAME faults COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/io/faults_test.sh $<TARGET_FILE:write_files>)
+
 add_test(NAME limits COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/limits/limits_test.sh $<TARGET_FILE:foldwise_program>)
 
 add_test(NAME browser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.sh $<TARGET_FILE:foldwise_program>
