@@ -1,11 +1,13 @@
 #pragma once
 
 #include <foldwise/detail/penalized_path.hpp>
+#include <foldwise/model/penalized.hpp>
 #include <foldwise/regression/detail/fold_products.hpp>
 #include <foldwise/regression/least_squares.hpp>
 #include <foldwise/regression/linear_model.hpp>
 #include <foldwise/strategy/penalized.hpp>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,44 +15,14 @@
 
 namespace foldwise {
 
-class PenalizedLinearModel : public LinearModel {
- public:
-  PenalizedLinearModel(LinearModel model, double lambda, double kkt_residual)
-      : LinearModel(std::move(model)), lambda_(lambda), kkt_residual_(kkt_residual) {}
+using PenalizedLinearModel = PenalizedModel<LinearModel>;
+using PenalizedLinearPath = PenalizedPath<LinearPath>;
 
-  [[nodiscard]] double lambda() const { return lambda_; }
-  /// The largest miss of the optimality conditions, over all predictors, as a share of lambda.
-  [[nodiscard]] double kkt_residual() const { return kkt_residual_; }
-  [[nodiscard]] FitStatus status() const { return status_for_kkt(kkt_residual_); }
-
-  friend std::ostream& operator<<(std::ostream& out, const PenalizedLinearModel& model) {
-    out << static_cast<const LinearModel&>(model) << "Lambda " << detail::significant(model.lambda_)
-        << "; KKT residual " << detail::significant(model.kkt_residual_, 2) << " of lambda.\n";
-    if (!usable(model.status())) out << "Warning: " << model.status() << ".\n";
-    return out;
-  }
-
- private:
-  double lambda_, kkt_residual_;
-};
-
-class PenalizedLinearPath : public LinearPath {
- public:
-  PenalizedLinearPath(LinearPath path, Eigen::VectorXd kkt_residuals)
-      : LinearPath(std::move(path)), kkt_residuals_(std::move(kkt_residuals)) {}
-
-  [[nodiscard]] const Eigen::VectorXd& lambdas() const { return grid(); }
-  [[nodiscard]] const Eigen::VectorXd& kkt_residuals() const { return kkt_residuals_; }
-  [[nodiscard]] PenalizedLinearModel at(Index k) const { return {LinearPath::at(k), grid()[k], kkt_residuals_[k]}; }
-
-  [[nodiscard]] FitStatus status(Index k) const {
-    detail::require_position("the position on the path", k, size());
-    return status_for_kkt(kkt_residuals_[k]);
-  }
-
- private:
-  Eigen::VectorXd kkt_residuals_;
-};
+/// The part of printing a `PenalizedModel` that depends on the outcome.
+inline void print_penalized(std::ostream& out, const LinearModel& model, double lambda, double kkt_residual) {
+  out << model << "Lambda " << detail::significant(lambda) << "; KKT residual " << detail::significant(kkt_residual, 2)
+      << " of lambda.\n";
+}
 
 namespace detail {
 

@@ -77,9 +77,9 @@ struct PenalizedCoxProblem : CoxProblem {
                         train.predictors().has_offset(),
                         0,
                         train.predictors().ranges(solution.columns)};
-    return PenalizedCoxPath({std::move(scores), ties, grid, std::move(solution.kkt),
-                             baseline_without_hazard(train.outcome(), loss.sweep().sets), std::move(log_hazards),
-                             std::move(reports)});
+    HazardsPath path({std::move(scores), ties, grid, baseline_without_hazard(train.outcome(), loss.sweep().sets),
+                      std::move(log_hazards), std::move(reports)});
+    return {std::move(path), std::move(solution.kkt)};
   }
 
  private:
