@@ -4,6 +4,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_library(foldwise_own INTERFACE)
 target_link_libraries(foldwise_own INTERFACE foldwise::foldwise)
+# These programs own their heap, so the library may ask for huge pages in it.
+target_compile_definitions(foldwise_own INTERFACE FOLDWISE_HUGE_PAGES)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(foldwise_own INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
                                                 $<$<BOOL:${FOLDWISE_WERROR}>:-Werror>)

@@ -5,7 +5,7 @@
 #include <foldwise/core/types.hpp>
 #include <memory>
 
-#ifdef __linux__
+#if defined(FOLDWISE_HUGE_PAGES) && defined(__linux__)
 #include <sys/mman.h>
 #endif
 
@@ -19,8 +19,11 @@ inline void prefetch(const double* begin, const double* end) {
 }
 
 /// Call on a large buffer before it is first written. Faulting it in by pages of 4 kB takes longer than filling it.
+///
+/// The advice outlives the buffer, in a heap that is the host's. So it is given only on Linux, and only if the host
+/// defines FOLDWISE_HUGE_PAGES, alike in all its translation units.
 inline void prefer_huge_pages([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
+#if defined(FOLDWISE_HUGE_PAGES) && defined(MADV_HUGEPAGE)
   constexpr std::size_t page = std::size_t{1} << 21U;
   if (std::align(page, 2 * page, buffer, bytes) != nullptr) madvise(buffer, bytes - bytes % page, MADV_HUGEPAGE);
 #endif
