@@ -11,7 +11,11 @@
 
 namespace foldwise::detail {
 
-inline void prefetch(const void* address) { Eigen::internal::prefetch(static_cast<const char*>(address)); }
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
 
 /// Memory delivers a stretch far quicker in order than it does scattered parts of it.
 inline void prefetch(const double* begin, const double* end) {
