@@ -11,6 +11,10 @@
 #error "foldwise: compile without -ffast-math and -ffinite-math-only; missing values are NaN"
 #endif
 
+#ifdef EIGEN_DEFAULT_TO_ROW_MAJOR
+#error "foldwise: compile without EIGEN_DEFAULT_TO_ROW_MAJOR; to pass a row-major matrix, give it Eigen::RowMajor"
+#endif
+
 namespace foldwise {
 
 using Index = Eigen::Index;
