@@ -20,14 +20,15 @@ struct JoiningRow {
   bool event;
 };
 
-/// The Kaplan-Meier estimate after the last of `slots` event times, from the first 1, 2, ..., n `rows`, in O(n log n).
+/// The Kaplan-Meier estimate after the last of `slot_count` event times, from the first 1, 2, ..., n `rows`, in O(n log
+/// n).
 ///
 /// A new row changes the number at risk Y at every earlier time, so products cannot be updated. But by Frullani's
 /// integral
 ///   -log S = sum_j log(Y_j / (Y_j - d_j)) = integral over u of sum_j (exp(-s (Y_j - d_j)) - exp(-s Y_j)),  s = exp(u),
 /// and for one s, more rows at risk only multiply a term by exp(-s weight), which a segment tree can carry. The
 /// trapezoid rule with step h errs by about exp(-pi^2 / h), so the result is good to about 1e-11.
-[[nodiscard]] inline Eigen::VectorXd growing_kaplan_meier(const std::vector<JoiningRow>& rows, Index slots) {
+[[nodiscard]] inline Eigen::VectorXd growing_kaplan_meier(const std::vector<JoiningRow>& rows, Index slot_count) {
   constexpr double step = 0.35;
   constexpr std::size_t points = 8;  // of the integral, side by side
   using Values = std::array<double, points>;
@@ -37,7 +38,7 @@ struct JoiningRow {
     total += row.weight;
     lightest = std::min(lightest, row.weight);
   }
-  const auto leaves = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(slots)));
+  const auto leaves = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(slot_count)));
   // For a node: `lost` is the sum over its times, and `kept` is exp(-s weight) of all its rows.
   struct Node {
     Values lost, kept;
