@@ -44,7 +44,7 @@ namespace foldwise::detail {
 [[nodiscard]] constexpr char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
 /// Whether the text up to the decimal `mark` has digits in groups of three, as in 12,345,678.9.
-[[nodiscard]] inline bool grouped(std::string_view text, char mark) {
+[[nodiscard]] inline bool has_digit_groups(std::string_view text, char mark) {
   if (text.starts_with('-')) text.remove_prefix(1);
   text = text.substr(0, text.find(mark));
   if (text.size() < 5 || text.size() % 4 == 0 || text.front() == '0') return false;
@@ -64,7 +64,7 @@ struct NumberFormat {
     if (text.starts_with(minus_sign)) plain.replace(0, minus_sign.size(), 1, '-');
     if (text.starts_with('+') && !text.starts_with("+-")) plain.erase(0, 1);
     if (uncertain && plain.find_first_of(".,") != std::string::npos) return std::nullopt;
-    if (stated && grouped(plain, mark)) std::erase(plain, other_mark(mark));
+    if (stated && has_digit_groups(plain, mark)) std::erase(plain, other_mark(mark));
     const double value = plain_number(plain, mark);
     return std::isnan(value) ? std::nullopt : std::optional(value);
   }
