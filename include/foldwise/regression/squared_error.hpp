@@ -48,10 +48,11 @@ struct SquaredCorrelation {
   [[nodiscard]] static std::string name() { return "squared correlation"; }
 
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
-    Estimate defined = RSquared{}(outcome, predictions);
-    if (!defined.has_value()) return defined;
+    detail::require_finite_scores(predictions, outcome.size());
+    if (outcome.size() == 0) return Estimate::undefined("there are no rows");
     const Eigen::VectorXd share = outcome.weight() / outcome.weight().sum();
     const detail::Moments y(outcome.response(), share);
+    if (y.scale == 0) return Estimate::undefined("the response does not vary in these rows");
     const detail::Moments x(predictions, share);
     if (x.scale == 0) return Estimate::undefined("the predictions do not vary in these rows");
     return std::pow((share.array() * (predictions.array() - x.mean) * (outcome.response().array() - y.mean)).sum() /
