@@ -9,7 +9,6 @@
 #include <foldwise/detail/products.hpp>
 #include <foldwise/detail/quadratic_model.hpp>
 #include <optional>
-#include <utility>
 
 namespace foldwise::detail {
 
@@ -99,48 +98,64 @@ class ProximalNewton {
   /// On a path, the first step is a prediction from the recorded solutions.
   double solve(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double tolerance, std::optional<PathStep> step) {
     double miss = kkt_miss(beta_, downhill_, l1, l2);
-    for (int iteration = 0, idle = 0; miss > tolerance && iteration < 300 && idle < 3; ++iteration) {
-      const bool exact = std::exchange(stale_, false);
-      if (exact) {
-        model_.refresh(loss_);
-        extra_iterations_ = 0;
-      }
+    int idle_steps = 0;  // those that gained nothing, though their Hessian was fresh
+    for (int iteration = 0; miss > tolerance && iteration < most_iterations && idle_steps < 3; ++iteration) {
+      const bool fresh = stale_;
+      if (stale_) renew_hessian();
+      const bool predicted = iteration == 0 && step && history_.can_predict();
       anchor_ = beta_;
       anchor_downhill_ = downhill_;
-      const bool predicted = iteration == 0 && step && history_.can_predict();
       if (predicted) history_.predict(step->lambda, anchor_, anchor_downhill_);
       trial_ = beta_;
       model_.minimise(loss_, columns(), anchor_, anchor_downhill_, l1, l2, 0.1 * tolerance, trial_);
 
-      const double before = value_ + penalty(beta_, l1, l2);
-      const bool ahead = step && looks_ahead(*step, iteration);
-      if (ahead) {
+      // Only a true Newton step is sure to lead downhill, so no other is worth halving.
+      const int most_halvings = fresh && !predicted ? 40 : 0;
+      const double before = objective(l1, l2);
+      bool full_step = false;
+      if (step && looks_ahead(*step, iteration)) {
         step_ahead(*step, l1, l2, tolerance);
-      } else {
-        times(columns(), trial_, trial_eta_);
-      }
-      const bool full_step = advance(l1, l2, before, exact && !predicted ? 40 : 0);
-      if (ahead) {
+        full_step = advance(l1, l2, before, most_halvings);
         find_both_gradients(step->next);
       } else {
+        times(columns(), trial_, trial_eta_);
+        full_step = advance(l1, l2, before, most_halvings);
         transpose_times(columns(), loss_.residual(), downhill_);
       }
-      const double previous = std::exchange(miss, kkt_miss(beta_, downhill_, l1, l2));
-      const bool slow = !full_step || miss > 0.5 * previous;
-      if (exact && slow && no_worse(before, value_ + penalty(beta_, l1, l2), total_weight_)) ++idle;
-      // Renew the Hessian once the iterations lost to its age have cost as much as renewing it.
-      // A new one needs two, of which the first may have been taken ahead.
-      if (iteration >= (step && history_.has(step->next) ? 1 : 2)) ++extra_iterations_;
-      stale_ = (slow && !predicted) || extra_iterations_ > 2 + size() / 14;
+
+      const double previous_miss = miss;
+      miss = kkt_miss(beta_, downhill_, l1, l2);
+      const bool slow = !full_step || miss > 0.5 * previous_miss;
+      if (fresh && slow && no_worse(before, objective(l1, l2), total_weight_)) ++idle_steps;
+      // Even a fresh Hessian needs two iterations, of which the first may have been taken ahead.
+      const int needed_iterations = step && history_.has(step->next) ? 1 : 2;
+      if (iteration >= needed_iterations) ++extra_iterations_;
+      // A poor prediction is not the Hessian's fault.
+      stale_ = (slow && !predicted) || extra_iterations_ > iterations_worth_a_hessian();
     }
     return miss;
   }
 
  private:
+  static constexpr int most_iterations = 300;
+
   [[nodiscard]] auto columns() const { return z_.leftCols(size()); }
 
   static double penalty(const Eigen::VectorXd& beta, const Eigen::VectorXd& l1, const Eigen::VectorXd& l2) {
     return (beta.array().abs() * (l1.array() + 0.5 * l2.array() * beta.array().abs())).sum();
+  }
+
+  [[nodiscard]] double objective(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2) const {
+    return value_ + penalty(beta_, l1, l2);
+  }
+
+  /// The Hessian is renewed once the iterations lost to its age have cost as much as renewing it.
+  [[nodiscard]] Index iterations_worth_a_hessian() const { return 2 + size() / 14; }
+
+  void renew_hessian() {
+    model_.refresh(loss_);
+    stale_ = false;
+    extra_iterations_ = 0;
   }
 
   /// Where tall columns outgrow the cache, a step's time goes to reading them twice. The same two passes can then take
@@ -174,10 +189,10 @@ class ProximalNewton {
   }
 
   /// Moves to the trial point, or part of the way, or not at all. Returns whether it went all the way.
-  bool advance(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double objective, int most_halvings) {
+  bool advance(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double to_beat, int most_halvings) {
     for (int halvings = 0; halvings <= most_halvings; ++halvings) {
       const double value = loss_.evaluate(trial_eta_);
-      if (no_worse(value + penalty(trial_, l1, l2), objective, total_weight_)) {
+      if (no_worse(value + penalty(trial_, l1, l2), to_beat, total_weight_)) {
         value_ = value;
         beta_.swap(trial_);
         eta_.swap(trial_eta_);

@@ -87,11 +87,17 @@ struct RiskSweep {
     for (Index stretch = std::ssize(stretch_ends_) - 1; stretch >= 0; --stretch) {
       const Index first = stretch == 0 ? 0 : at(stretch_ends_, stretch - 1);
       const int first_term = at(sets.times, first).first_term;
-      for (double escaped = 0, same_time = 0; term >= first_term; --term) {
+      double escaped = 0;
+      // 1 if this term has the time of the one before, or else 0. It is a factor, since a branch on ties would often be
+      // mispredicted.
+      double same_time = 0;
+      for (; term >= first_term; --term) {
         const double fraction = sets.fraction[term];
         escaped = same_time * escaped + fraction * hazard[term];
         sum += hazard[term];
-        same_time = std::min(1.0, fraction * 1e30);  // a time's first term has the fraction 0, and writes last
+        // Terms go backwards, so a time ends at its first term, whose fraction is 0.
+        same_time = static_cast<double>(fraction > 0);
+        // Each of a time's terms writes its sums, and the last to do so has them whole.
         const Index run = 2 * Index{sets.time_of_term[term]};
         run_exposure_[run] = sum;
         run_exposure_[run + 1] = sum - escaped;
