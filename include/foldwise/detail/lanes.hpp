@@ -7,9 +7,10 @@
 
 namespace foldwise::detail {
 
-// Eigen's packets are not its public interface, so they serve only in the version that they are tested with. A host
-// can also do without them by defining FOLDWISE_PLAIN_EIGEN, alike in all its translation units.
-#if !defined(FOLDWISE_PLAIN_EIGEN) && EIGEN_VERSION_AT_LEAST(3, 4, 0) && !EIGEN_VERSION_AT_LEAST(3, 4, 90)
+// Eigen's packets are not its public interface, so they serve only in the releases that they are tested with: 3.4,
+// and 5, which still gives its world version as 3. A host can also do without them by defining FOLDWISE_PLAIN_EIGEN,
+// alike in all its translation units.
+#if !defined(FOLDWISE_PLAIN_EIGEN) && EIGEN_WORLD_VERSION == 3 && (EIGEN_MAJOR_VERSION == 4 || EIGEN_MAJOR_VERSION == 5)
 
 /// One vector register of doubles, through Eigen's portable packets. Eigen's own loops end in single numbers, which
 /// for a short column cost as much as all the rest; a loop on these can end on a last load that overlaps.
