@@ -4,7 +4,7 @@ TEST_CASE("the screen never clears a column whose true gradient is over the boun
   for (const Index rows : {40, 2500}) {
     const auto data = simulate({.rows = rows, .columns = 400});
     fw::detail::Standardizer columns(data.predictors(), data.weight());
-    fw::detail::Screen screen(columns);
+    fw::detail::Screen<> screen(columns);
     const MatrixXd z = columns.load(fw::detail::sequence(400));
     fw::Random random(4);
     VectorXd residual = VectorXd::Zero(rows);

@@ -136,7 +136,7 @@ TEST_CASE("the bound that lets backward elimination skip a candidate holds, and 
                                 .weights = seed % 3 == 0,
                                 .offset = true,
                                 .seed = seed});
-    fw::detail::Submodels models(data, fw::Ties::efron, "test");
+    fw::detail::Submodels<> models(data, fw::Ties::efron, "test");
     const VectorXd bounds = models.least_rises(models.columns_of(fw::detail::sequence(6)), models.full());
     for (Index j = 0; j < 6; ++j) {
       Names others = data.schema().term_names();

@@ -59,6 +59,7 @@ class ThreadBudget {
     spare_ = std::max(1, threads > 0 ? threads : static_cast<int>(std::thread::hardware_concurrency())) - 1;
   }
 
+  template <class = void>
   void run(std::size_t count, const Task& task) {
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> workers = 1;
@@ -108,7 +109,10 @@ struct SerialExecutor {
 struct ThreadExecutor {
   int threads = 0;  ///< The calling thread included; 0 is one a core.
 
-  void run(std::size_t count, const Task& task) const { detail::ThreadBudget(threads).run(count, task); }
+  template <class = void>
+  void run(std::size_t count, const Task& task) const {
+    detail::ThreadBudget(threads).run(count, task);
+  }
 };
 
 /// Holds a copy of any executor. It is serial by default.
@@ -122,6 +126,7 @@ class AnyExecutor {
   AnyExecutor(E executor)
       : run_([executor = std::move(executor)](std::size_t count, const Task& task) { executor.run(count, task); }) {}
 
+  template <class = void>
   AnyExecutor(ThreadExecutor executor)
       : run_([budget = std::make_shared<detail::ThreadBudget>(executor.threads)](std::size_t count, const Task& task) {
           budget->run(count, task);

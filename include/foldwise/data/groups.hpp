@@ -19,6 +19,7 @@ class Groups {
  public:
   Groups() = default;
   // NOLINTBEGIN(google-explicit-constructor): labels are passed as they are
+  template <class = void>
   Groups(const std::vector<std::string>& labels) {
     const auto gap = std::find(labels.begin(), labels.end(), "");
     if (gap != labels.end())
@@ -26,8 +27,14 @@ class Groups {
                      " is empty; fill it in, or leave the row out");
     encode(labels);
   }
-  Groups(const std::vector<int>& labels) { encode(labels); }
-  Groups(const Eigen::VectorXi& labels) { encode(std::vector<int>(labels.begin(), labels.end())); }
+  template <class = void>
+  Groups(const std::vector<int>& labels) {
+    encode(labels);
+  }
+  template <class = void>
+  Groups(const Eigen::VectorXi& labels) {
+    encode(std::vector<int>(labels.begin(), labels.end()));
+  }
   // NOLINTEND(google-explicit-constructor)
 
   [[nodiscard]] bool empty() const { return names_ == nullptr; }
@@ -53,6 +60,7 @@ class Groups {
     return result;
   }
 
+  template <class = void>
   bool operator==(const Groups& other) const {
     if (size() != other.size() || codes_ != other.codes_) return false;
     return names_ == other.names_ || (!empty() && !other.empty() && *names_ == *other.names_);

@@ -32,7 +32,8 @@ inline void require_rows(const Rows& rows, Index count) {
   return weight;
 }
 
-inline void require_finite_scores(VectorView scores, Index rows) {
+template <class = void>
+void require_finite_scores(VectorView scores, Index rows) {
   require_length("the score", scores.size(), rows);
   if (std::isfinite(scores.sum())) return;
   for (Index i = 0; i < rows; ++i)

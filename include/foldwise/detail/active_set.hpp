@@ -12,6 +12,7 @@ namespace foldwise::detail {
 
 /// Minimises  x'Hx / 2 - c'x + sum_j l1_j |x_j|  exactly. With the signs of the non-zero ("active") entries fixed it is
 /// a linear system, whose factor is kept from call to call. H is positive definite, with both triangles stored.
+template <class = void>
 class ActiveSet {
  public:
   /// The share by which the caller raises H's diagonal, pulling x towards an anchor. It makes H definite when columns

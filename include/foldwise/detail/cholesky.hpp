@@ -47,6 +47,7 @@ class Cholesky {
 
   /// Extends A by the entries `cross` and `diagonal`. Returns the pivot: the part of `diagonal` that the earlier
   /// columns leave unexplained, raised to `floor` if it is less.
+  template <class = void>
   double append(VectorView cross, double diagonal, double floor) {
     if (size_ == lower_.rows()) reserve(size_ + size_ / 2 + 9);
     auto row = work_.head(size_);

@@ -6,10 +6,14 @@
 namespace foldwise::detail {
 
 /// out += a b.
-inline void add_product(MatrixView a, MatrixView b, MatrixRef out) { out.noalias() += a * b; }
+template <class = void>
+void add_product(MatrixView a, MatrixView b, MatrixRef out) {
+  out.noalias() += a * b;
+}
 
 /// The lower triangle of out += sign a a'.
-inline void add_outer_products(MatrixView a, MatrixRef out, double sign = 1) {
+template <class = void>
+void add_outer_products(MatrixView a, MatrixRef out, double sign = 1) {
   out.selfadjointView<Eigen::Lower>().rankUpdate(a, sign);
 }
 

@@ -41,6 +41,7 @@ class LogisticLoss : public RowwiseCurvature {
 struct LogisticFit {
   Eigen::VectorXd log_odds_ratio, p_value;
 
+  template <class = void>
   LogisticFit(const Predictors& x, const Eigen::VectorXd& success, const Eigen::VectorXd& weight)
       : log_odds_ratio(Eigen::VectorXd::Constant(x.columns(), missing)), p_value(log_odds_ratio) {
     if (x.rows() <= x.columns() || success.minCoeff() == success.maxCoeff()) return;

@@ -208,7 +208,7 @@ class PathSolver {
   double alpha_;
   Eigen::VectorXd inverse_weight_;  ///< 0 for a column that is in the working set or may never be.
   ProximalNewton<L> newton_;
-  std::optional<Screen> screen_;
+  std::optional<Screen<>> screen_;
   Rows columns_;
   std::optional<Eigen::VectorXd> lasso_solution_;  ///< Set while `relax` has moved away from it.
   Eigen::VectorXd l1_, l2_, downhill_, earlier_downhill_, steepness_;

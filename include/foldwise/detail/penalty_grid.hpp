@@ -13,9 +13,10 @@
 namespace foldwise::detail {
 
 /// A penalty weight for each column: 0 for the terms to `keep`, 1 unless `term_weights` says otherwise.
-[[nodiscard]] inline Eigen::VectorXd column_weights(const Schema& schema, const std::vector<std::string>& keep,
-                                                    const std::map<std::string, double>& term_weights,
-                                                    const std::string& fitter) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXd column_weights(const Schema& schema, const std::vector<std::string>& keep,
+                                             const std::map<std::string, double>& term_weights,
+                                             const std::string& fitter) {
   Eigen::VectorXd weights = Eigen::VectorXd::Ones(schema.columns());
   const auto set = [&](const std::string& name, double weight, const char* option) {
     const Index term = schema.find(name, concat(fitter, ": ", option));

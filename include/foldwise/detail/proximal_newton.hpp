@@ -213,7 +213,7 @@ class ProximalNewton {
   Eigen::MatrixXd by_column_, by_row_;  ///< The trial point beside the one ahead.
   double value_;
   QuadraticModel<L> model_;
-  PathHistory history_;
+  PathHistory<> history_;
   bool stale_ = true;
   Index extra_iterations_ = 0;
 };

@@ -49,7 +49,7 @@ class QuadraticModel {
     ridge_.conservativeResize(size);
     for (Index j = current; j < size; ++j) {
       ridge_[j] = lead * l2[j];
-      h(j, j) = (1 + ActiveSet::damping) * diagonal_[j] + 1e-15 * total_weight_ + ridge_[j];
+      h(j, j) = (1 + ActiveSet<>::damping) * diagonal_[j] + 1e-15 * total_weight_ + ridge_[j];
     }
     work_ = anchor - x;
     slope_.setZero(size);
@@ -96,8 +96,8 @@ class QuadraticModel {
   Index rooted_ = 0, crossed_ = 0;    ///< How many columns have a root, and how many have Gram entries.
   Eigen::VectorXd diagonal_, ridge_;  ///< The two parts of the diagonal of `gram_`.
   Eigen::VectorXd work_, slope_;
-  ActiveSet solver_;
-  DualNewton dual_solver_;
+  ActiveSet<> solver_;
+  DualNewton<> dual_solver_;
 };
 
 }  // namespace foldwise::detail

@@ -8,7 +8,8 @@
 namespace foldwise::detail {
 
 /// u' inverse(V) u, on as many degrees of freedom as V has rank. A pivot under 1e-10 of `scale` counts as 0.
-[[nodiscard]] inline ChiSquareTest score_test(VectorView score, MatrixView variance, VectorView scale) {
+template <class = void>
+[[nodiscard]] ChiSquareTest score_test(VectorView score, MatrixView variance, VectorView scale) {
   Cholesky factor;
   Rows dependent;
   factor.factor(variance, 1e-10 * scale, &dependent);

@@ -16,6 +16,7 @@ namespace foldwise::detail {
 /// and along a path r stays close to the span of R, so few columns are left in doubt. Those are read from a copy in
 /// floats, where a product errs by at most gamma |z| |r|, with gamma = k u / (1 - k u) for k roundings of size u =
 /// 2^-24 (Higham 2002, section 3.1). What is in doubt even then is for the caller to settle in doubles.
+template <class = void>
 class Screen {
  public:
   explicit Screen(Standardizer& source)

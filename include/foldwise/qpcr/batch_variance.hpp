@@ -21,7 +21,8 @@ struct BatchVariance {
 ///
 /// With g = between / within, a batch of n rows has the weight w = n / (1 + g n). Twice the restricted loss is then
 ///   (N - 1) log Q + sum log(1 + g n) + log sum w,   Q = within-batch squares + sum w (batch mean - weighted mean)^2.
-[[nodiscard]] inline BatchVariance batch_variance(VectorView values, const Groups& batch) {
+template <class = void>
+[[nodiscard]] BatchVariance batch_variance(VectorView values, const Groups& batch) {
   if (!batch.empty()) detail::require_length("batch_variance: batch", batch.size(), values.size());
   if (!std::isfinite(values.sum())) detail::refuse("batch_variance needs a value in every row");
   if (values.size() < 2) throw Error("batch_variance needs at least 2 rows");

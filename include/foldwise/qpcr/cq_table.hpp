@@ -27,6 +27,7 @@ namespace foldwise {
 /// Samples by targets, with replicates averaged, and what the quality checks found. Names are in byte order.
 class CqTable {
  public:
+  template <class = void>
   explicit CqTable(const Wells& given, const ReplicateOptions& options = {})
       : calibrated_(!options.calibrators.empty()) {
     if (!(options.limit > 0 && options.limit < 100))
@@ -102,6 +103,7 @@ class CqTable {
   }
 
   /// The columns `sample` and `batch`, then the raw Cq of each target, and of its calibrator if there is one.
+  template <class = void>
   [[nodiscard]] Table table() const {
     detail::TableBuilder builder("the Cq table");
     builder.add_column("sample");
@@ -113,6 +115,7 @@ class CqTable {
   }
 
   /// The raw Cq and the batches as a data set, to rank references before any outcome is known. Its response is 0.
+  template <class = void>
   [[nodiscard]] RegressionData data() const {
     std::vector<Term> terms;
     for (const std::string& target : targets_) {
@@ -141,6 +144,7 @@ class CqTable {
     return before;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const CqTable& cq) {
     using detail::counted;
     const std::size_t batches = std::set(cq.batches_.begin(), cq.batches_.end()).size();
@@ -192,6 +196,7 @@ class CqTable {
                        " and ", detail::quote(name), " differ only in letter case; spell them alike, or less alike");
   }
 
+  template <class = void>
   void note_discordance(const std::string& sample, const std::string& target,
                         const std::map<std::string, detail::Replicates>& plates, double largest) {
     for (const auto& [plate, its] : plates)
@@ -199,6 +204,7 @@ class CqTable {
         discordant_.push_back({sample, target, plate, its.spread(), std::ssize(its.detected), its.wells});
   }
 
+  template <class = void>
   void add_sample(const detail::ReplicateMap& all, const std::string& sample, const ReplicateOptions& options) {
     std::vector<CqResult> row(targets_.size());
     for (const auto& [target, plates] : all.at(sample))
@@ -215,6 +221,7 @@ class CqTable {
   }
 
   /// Calibrators, controls and standards are on many plates, so they connect none.
+  template <class = void>
   void derive_batches(const Wells& wells) {
     std::vector<const Well*> used;
     std::vector<std::string> plate_names;

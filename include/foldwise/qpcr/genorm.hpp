@@ -38,7 +38,8 @@ struct GeNorm {
 };
 
 /// `log2_values` is samples x genes, and complete: log2 of quantities, or Cq times log2 of the efficiency.
-[[nodiscard]] inline GeNorm genorm(const Eigen::MatrixXd& log2_values, const std::vector<std::string>& genes) {
+template <class = void>
+[[nodiscard]] GeNorm genorm(const Eigen::MatrixXd& log2_values, const std::vector<std::string>& genes) {
   const Index count = log2_values.cols();
   if (count != std::ssize(genes) || std::set(genes.begin(), genes.end()).size() != genes.size())
     detail::refuse("geNorm needs one name for each column, and no name twice");

@@ -43,7 +43,8 @@ namespace detail {
 
 /// Matches the samples to the column `id`, exactly. Two unmatched ids that differ only in letter case, separators or
 /// leading zeros may be one sample or two, so they are refused.
-[[nodiscard]] inline JoinedTable join(const CqTable& cq, const Table& clinical, const std::string& id) {
+template <class = void>
+[[nodiscard]] JoinedTable join(const CqTable& cq, const Table& clinical, const std::string& id) {
   const Index key = clinical.find(id);
   const auto is_batch = [](const std::string& name) { return detail::lower_case(name) == "batch"; };
   const bool has_batch = std::any_of(clinical.names().begin(), clinical.names().end(), is_batch);

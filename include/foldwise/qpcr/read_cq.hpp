@@ -34,6 +34,7 @@ struct CqFileOptions {
 
 namespace detail {
 
+template <class = void>
 class ExportReader {
  public:
   ExportReader(std::string text, const CqFileOptions& options, std::string source)
@@ -65,7 +66,7 @@ class ExportReader {
   }
 
  private:
-  using Row = ExportRows::Row;
+  using Row = ExportRows<>::Row;
 
   [[nodiscard]] bool mapped(Field field) const { return map_ && map_->gives(field); }
 
@@ -138,7 +139,7 @@ class ExportReader {
         if (!split && (!other || names(options_.pool, columns.key(c)))) continue;
         std::vector<std::string> cells(wells.size());
         for (std::size_t k = 0; k < wells.size(); ++k) cells[k] = text(k, c);
-        const OtherColumn column(columns.header(c), std::move(cells));
+        const OtherColumn<> column(columns.header(c), std::move(cells));
         if (other) column.mark_controls(wells);
         column.label(wells, split, has_flags);
       }
@@ -211,20 +212,22 @@ class ExportReader {
   }
 
   CqFileOptions options_;
-  ExportRows export_;
+  ExportRows<> export_;
   std::optional<PlateMap> map_;
 };
 
 }  // namespace detail
 
 /// The wells in the text of an export. `source` names it in messages, and by default its plate.
-[[nodiscard]] inline Wells parse_cq(std::string text, const CqFileOptions& options = {},
-                                    const std::string& source = "the export") {
-  return detail::ExportReader(std::move(text), options, source).read();
+template <class = void>
+[[nodiscard]] Wells parse_cq(std::string text, const CqFileOptions& options = {},
+                             const std::string& source = "the export") {
+  return detail::ExportReader<>(std::move(text), options, source).read();
 }
 
 /// Whether the text is a table of wells: it reads as one, and names their positions or targets.
-[[nodiscard]] inline bool is_cq_export(const std::string& text) {
+template <class = void>
+[[nodiscard]] bool is_cq_export(const std::string& text) {
   try {
     const Wells wells = parse_cq(text, {.blank_is_non_detect = false});
     return !wells[0].position.empty() || !wells[0].target.empty();
@@ -235,7 +238,8 @@ class ExportReader {
 
 /// Reads a text export of QuantStudio, ABI SDS, Bio-Rad CFX or LightCycler, or a plain table with a row for each well.
 /// Join several with `Wells::add`.
-[[nodiscard]] inline Wells read_cq(const std::filesystem::path& path, const CqFileOptions& options = {}) {
+template <class = void>
+[[nodiscard]] Wells read_cq(const std::filesystem::path& path, const CqFileOptions& options = {}) {
   return parse_cq(detail::read_file(path), options, detail::printable(path.string()));
 }
 

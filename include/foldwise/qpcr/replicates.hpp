@@ -70,7 +70,8 @@ struct Replicates {
 using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::string, Replicates>>>;
 
 /// The wells of samples that have a result and were not omitted.
-[[nodiscard]] inline ReplicateMap gather_replicates(const Wells& wells, double limit) {
+template <class = void>
+[[nodiscard]] ReplicateMap gather_replicates(const Wells& wells, double limit) {
   ReplicateMap result;
   for (const Well& well : wells) {
     if (well.role != WellRole::sample) continue;
@@ -109,8 +110,9 @@ using ReplicateMap = std::map<std::string, std::map<std::string, std::map<std::s
 }
 
 /// The mean over the plates, which must agree once their drift is taken off.
-[[nodiscard]] inline CqResult across_plates(const ReplicateMap& all, const std::string& sample,
-                                            const std::string& target, const ReplicateOptions& options) {
+template <class = void>
+[[nodiscard]] CqResult across_plates(const ReplicateMap& all, const std::string& sample, const std::string& target,
+                                     const ReplicateOptions& options) {
   const std::map<std::string, Replicates>& plates = all.at(sample).at(target);
   const auto is_measured = [](const auto& entry) { return entry.second.is_measured(); };
   if (std::none_of(plates.begin(), plates.end(), is_measured))

@@ -26,6 +26,7 @@ struct StandardCurves {
   std::vector<Curve> curves;
 
   /// For `NormaliseCq`.
+  template <class = void>
   [[nodiscard]] std::map<std::string, double> efficiencies() const {
     std::map<std::string, double> result;
     for (const Curve& curve : curves) result[curve.target] = curve.efficiency();
@@ -45,7 +46,8 @@ struct StandardCurves {
 };
 
 /// From the standards that were not omitted and have a Cq under `limit`.
-[[nodiscard]] inline StandardCurves standard_curves(const Wells& wells, double limit = ReplicateOptions{}.limit) {
+template <class = void>
+[[nodiscard]] StandardCurves standard_curves(const Wells& wells, double limit = ReplicateOptions{}.limit) {
   std::map<std::string, std::map<std::string, std::vector<const Well*>>> by_target;
   for (const Well& well : wells) {
     if (well.role != WellRole::standard || well.omitted || !(well.cq < limit)) continue;

@@ -61,6 +61,7 @@ class Wells {
  public:
   Wells() = default;
 
+  template <class = void>
   explicit Wells(std::vector<Well> wells) : wells_(std::move(wells)) {
     seen_.reserve(wells_.size());
     for (std::size_t k = 0; k < wells_.size(); ++k) admit(wells_[k], k);

@@ -19,6 +19,7 @@ namespace detail {
 
 /// The regression of the response on each column, beside the kept ones, from one pass. With K the kept columns, the
 /// slope of z is that of its part outside their span, and it takes slope * inverse(K'K) K'z off their coefficients.
+template <class = void>
 class SingleRegressions {
  public:
   SingleRegressions(const RegressionData& train, const std::vector<std::string>& keep)
@@ -101,30 +102,35 @@ struct Alm {
   std::vector<std::string> keep{};    ///< Terms that every one of the regressions adjusts for.
   int path_length = 40;
 
+  template <class = void>
   [[nodiscard]] LinearModel fit(const RegressionData& train) const {
     if (!threshold) detail::reject("Alm: threshold", "not set", "be given, or chosen by Tuned{strategy, resampler}");
     return fit_path(train, Eigen::VectorXd::Constant(1, *threshold)).at(0);
   }
 
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd grid(const RegressionData& train) const {
-    return grid_of(detail::SingleRegressions(train, keep));
+    return grid_of(detail::SingleRegressions<>(train, keep));
   }
 
+  template <class = void>
   [[nodiscard]] LinearPath fit_path(const RegressionData& train, VectorView thresholds) const {
     if (thresholds.size() == 0) detail::reject("Alm: the grid", "empty", "hold at least one threshold");
     for (const double value : thresholds)
       if (!(value >= 0 && value <= 1)) detail::reject("Alm: threshold", value, "lie in [0, 1]");
-    return detail::SingleRegressions(train, keep).path(thresholds);
+    return detail::SingleRegressions<>(train, keep).path(thresholds);
   }
 
+  template <class = void>
   [[nodiscard]] LinearPath fit_path(const RegressionData& train) const {
-    const detail::SingleRegressions regressions(train, keep);
+    const detail::SingleRegressions<> regressions(train, keep);
     return regressions.path(grid_of(regressions));
   }
 
  private:
   /// 0, which selects nothing; then from the least p-value to 1/2, evenly in log(-log p).
-  [[nodiscard]] Eigen::VectorXd grid_of(const detail::SingleRegressions& regressions) const {
+  template <class = void>
+  [[nodiscard]] Eigen::VectorXd grid_of(const detail::SingleRegressions<>& regressions) const {
     if (threshold)
       detail::reject("Alm: threshold", *threshold, "be left out to tune or to fit a path, which would ignore it");
     detail::require_path_length("Alm", path_length);

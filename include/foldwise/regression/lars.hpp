@@ -57,7 +57,7 @@ struct LeastAngle {
   struct PathFitter {
     LeastAngle method;
     RegressionData whole;
-    std::shared_ptr<const detail::FoldProducts> products;
+    std::shared_ptr<const detail::FoldProducts<>> products;
 
     [[nodiscard]] Eigen::VectorXd grid() const { return method.grid_of(whole, products->without({})); }
 
@@ -67,12 +67,12 @@ struct LeastAngle {
   };
 
   [[nodiscard]] PathFitter path_fitter(const RegressionData& whole, const std::vector<Split>& splits) const {
-    return {*this, whole, detail::FoldProducts::of(whole, splits, name())};
+    return {*this, whole, detail::FoldProducts<>::of(whole, splits, name())};
   }
 
   /// The path as far as `limits`.
   [[nodiscard]] LarsPath trace(const RegressionData& train, detail::LarsLimits limits,
-                               const std::optional<detail::CrossProducts>& known = {},
+                               const std::optional<detail::CrossProducts<>>& known = {},
                                bool measure_ranges = true) const {
     const Rows kept = detail::unpenalized_columns(detail::column_weights(train.schema(), keep, {}, name()));
     detail::LinearProblem problem(train, name());
@@ -84,9 +84,9 @@ struct LeastAngle {
                         problem.response.isZero(0) ? 0 : 1);
       return LarsPath(problem, kept, std::move(lars).solve(kept, limits, train.context()));
     };
-    if (known) return solve(detail::GramColumns(problem, *known));
-    if (train.columns() < train.rows()) return solve(detail::GramColumns(problem, detail::CrossProducts(train)));
-    return solve(detail::ScreenedColumns(problem, kept));
+    if (known) return solve(detail::GramColumns<>(problem, *known));
+    if (train.columns() < train.rows()) return solve(detail::GramColumns<>(problem, detail::CrossProducts<>(train)));
+    return solve(detail::ScreenedColumns<>(problem, kept));
   }
 
  private:
@@ -98,7 +98,7 @@ struct LeastAngle {
   }
 
   [[nodiscard]] Eigen::VectorXd grid_of(const RegressionData& train,
-                                        const std::optional<detail::CrossProducts>& known) const {
+                                        const std::optional<detail::CrossProducts<>>& known) const {
     require_no_point();
     detail::require_path_length(name(), path_length);
     if (index == PathIndex::lambda) {
@@ -116,7 +116,7 @@ struct LeastAngle {
   }
 
   [[nodiscard]] LinearPath path_on(const RegressionData& train, PathIndex by, VectorView grid,
-                                   const std::optional<detail::CrossProducts>& known = {},
+                                   const std::optional<detail::CrossProducts<>>& known = {},
                                    bool measure_ranges = true) const {
     if (grid.size() == 0) detail::reject(name() + ": the grid", "empty", "hold at least one point");
     for (const double value : grid) detail::require_path_point(by, value);

@@ -32,6 +32,7 @@ inline void require_path_point(PathIndex index, double value) {
 /// An exact, piecewise linear path, stored as its knots' non-zero coefficients.
 class LarsPath {
  public:
+  template <class = void>
   LarsPath(const detail::LinearProblem& problem, const Rows& kept, detail::LarsKnots standardized)
       : knots_(std::move(standardized.knots)), coefficients_(std::move(standardized.coefficients)) {
     for (Knot& knot : knots_) {

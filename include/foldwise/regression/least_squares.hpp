@@ -23,6 +23,7 @@ struct CoefficientTest {
 /// A least-squares fit, with model-based inference: rows are taken as independent, and weights as counts.
 class LeastSquaresModel : public LinearModel {
  public:
+  template <class = void>
   LeastSquaresModel(const detail::LinearProblem& problem, detail::NewtonResult fit)
       : LinearModel(problem.scores(detail::sequence(fit.beta.size()), fit.beta).at(0)),
         fit_(std::move(fit)),
@@ -49,18 +50,21 @@ class LeastSquaresModel : public LinearModel {
   }
 
   /// Of the F test that all coefficients are 0.
+  template <class = void>
   [[nodiscard]] double p_value() const {
     return detail::f_test_p_value(fit_.value_at_zero > 0 ? fit_.value / fit_.value_at_zero : missing,
                                   static_cast<double>(df()), residual_df());
   }
 
   /// The rows and columns of aliased columns are 0.
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd covariance() const {
     const Eigen::VectorXd scale = residual_sd() * inverse_scale_;
     return fit_.hessian.inverse().cwiseProduct(scale * scale.transpose());
   }
 
   /// NaN for an aliased column.
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd standard_errors() const {
     Eigen::VectorXd result = covariance().diagonal().cwiseSqrt();
     for (const Index j : fit_.aliased) result[j] = missing;
@@ -68,6 +72,7 @@ class LeastSquaresModel : public LinearModel {
   }
 
   /// The intercept, then each column.
+  template <class = void>
   [[nodiscard]] std::vector<CoefficientTest> tests(double level = 0.95) const {
     const double df = residual_df();
     const double t = df > 0 ? detail::t_critical_value(level, df) : missing;
@@ -86,6 +91,7 @@ class LeastSquaresModel : public LinearModel {
     return result;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const LeastSquaresModel& model) {
     using detail::significant;
     detail::TextTable table({"term", "coefficient", "s.e.", "lower 95%", "upper 95%", "p"});
@@ -114,7 +120,8 @@ class LeastSquaresModel : public LinearModel {
 namespace detail {
 
 /// Newton's first step solves the normal equations, and later ones refine that against the true residual.
-[[nodiscard]] inline NewtonResult fit_least_squares(LinearProblem& problem, SquaredLoss& loss, const Rows& columns) {
+template <class = void>
+[[nodiscard]] NewtonResult fit_least_squares(LinearProblem& problem, SquaredLoss& loss, const Rows& columns) {
   NewtonResult fit = fit_unpenalized(loss, problem.columns, columns, 10);
   fit.infinite.clear();  // a quadratic has a minimum, however flat
   return fit;
@@ -124,6 +131,7 @@ namespace detail {
 
 /// Least squares on all predictors. With none it is the null model, the training mean.
 struct LeastSquares {
+  template <class = void>
   [[nodiscard]] static LeastSquaresModel fit(const RegressionData& train) {
     detail::LinearProblem problem(train, "LeastSquares");
     detail::SquaredLoss loss(problem.response, train.weight());

@@ -22,7 +22,10 @@ class LinearModel {
   [[nodiscard]] double intercept() const { return score_.intercept(); }
   [[nodiscard]] std::vector<std::string> selected() const { return score_.selected(); }
   [[nodiscard]] const Schema& schema() const { return score_.schema; }
-  [[nodiscard]] FrozenModel freeze() const { return {.score = score_}; }
+  template <class = void>
+  [[nodiscard]] FrozenModel freeze() const {
+    return {.score = score_};
+  }
 
   friend std::ostream& operator<<(std::ostream& out, const LinearModel& model) {
     const LinearScore& score = model.score_;
@@ -50,7 +53,10 @@ class LinearPath {
   [[nodiscard]] const Eigen::VectorXd& grid() const { return grid_; }
   [[nodiscard]] LinearModel at(Index k) const { return LinearModel(scores_.at(k)); }
   /// rows x grid
-  [[nodiscard]] Eigen::MatrixXd predict(const Predictors& x) const { return scores_.predict(x); }
+  template <class = void>
+  [[nodiscard]] Eigen::MatrixXd predict(const Predictors& x) const {
+    return scores_.predict(x);
+  }
 
   friend std::ostream& operator<<(std::ostream& out, const LinearPath& path) {
     detail::TextTable table({"position", "grid", "non-zero"}, 0);

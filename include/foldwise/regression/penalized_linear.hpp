@@ -30,13 +30,14 @@ namespace detail {
 struct PenalizedLinearProblem : LinearProblem {
   using Data = RegressionData;
   using TiesOption = std::monostate;
-  using SharedByFolds = FoldProducts;
+  using SharedByFolds = FoldProducts<>;
   static constexpr std::string_view prefix{};
 
   SquaredLoss loss;
   Eigen::VectorXd weights;
-  std::optional<CrossProducts> products;
+  std::optional<CrossProducts<>> products;
 
+  template <class = void>
   PenalizedLinearProblem(const RegressionData& train, TiesOption /*none*/, Eigen::VectorXd column_weights,
                          const std::string& fitter)
       : LinearProblem(train, fitter), loss(response, train.weight()), weights(std::move(column_weights)) {
@@ -46,7 +47,8 @@ struct PenalizedLinearProblem : LinearProblem {
   }
 
   /// These rows are the shared ones less those `held_out`.
-  void share(const FoldProducts& shared, const Rows& held_out) {
+  template <class = void>
+  void share(const FoldProducts<>& shared, const Rows& held_out) {
     products = shared.without(held_out);
     measure_ranges = held_out.empty();
   }

@@ -16,6 +16,7 @@ struct MeanSquaredError {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "MSE"; }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
     detail::require_finite_scores(predictions, outcome.size());
     if (outcome.size() == 0) return Estimate::undefined("there are no rows");
@@ -31,6 +32,7 @@ struct RSquared {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "R2"; }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
     Estimate error = MeanSquaredError{}(outcome, predictions);
     if (!error.has_value()) return error;
@@ -47,6 +49,7 @@ struct SquaredCorrelation {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "squared correlation"; }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
     detail::require_finite_scores(predictions, outcome.size());
     if (outcome.size() == 0) return Estimate::undefined("there are no rows");

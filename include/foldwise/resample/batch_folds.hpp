@@ -49,7 +49,8 @@ namespace detail {
 }
 
 /// The partition, whatever its folds are numbered.
-[[nodiscard]] inline std::vector<int> canonical(const Eigen::VectorXi& fold_of, int folds) {
+template <class = void>
+[[nodiscard]] std::vector<int> canonical(const Eigen::VectorXi& fold_of, int folds) {
   auto number = filled<int>(folds, -1);
   std::vector<int> result;
   int next = 0;

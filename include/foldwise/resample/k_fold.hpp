@@ -14,7 +14,8 @@ namespace detail {
 
 /// Deals shuffled blocks, each to the smallest fold. If `stratified`, blocks with events go first, each to the fold
 /// with the fewest.
-[[nodiscard]] inline Eigen::VectorXi deal(const Blocks& blocks, int folds, bool stratified, Random random) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXi deal(const Blocks& blocks, int folds, bool stratified, Random random) {
   Rows order = sequence(blocks.count());
   random.shuffle(order);
   const auto events = [&](Index block) { return stratified ? blocks.events[block] : 0; };

@@ -33,6 +33,7 @@ struct BackwardAic {
   };
 
   /// The terms after the first `kept`: the likeliest to go first, and among equals the last.
+  template <class = void>
   static std::vector<Candidate> candidates(const Schema& schema, const Rows& terms, Index kept,
                                            const Eigen::VectorXd& rises) {
     std::vector<Candidate> result;
@@ -47,10 +48,10 @@ struct BackwardAic {
 
   template <class Data>
   [[nodiscard]] Rows eliminate(const Data& train) const {
-    using Fit = detail::Submodels::Fit;
+    using Fit = detail::Submodels<>::Fit;
     const Schema& schema = train.schema();
     const Rows kept = detail::positions_of(schema, keep, "BackwardAic: keep");
-    detail::Submodels models(train, ties, "backward elimination");
+    detail::Submodels<> models(train, ties, "backward elimination");
     // Kept terms come first, so that of two aliased terms it is the other that goes.
     Rows terms = detail::sequence(schema.term_count());
     detail::sort_by(terms, [&](Index t) { return detail::contains(kept, t) ? 0 : 1; });

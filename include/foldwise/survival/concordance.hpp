@@ -36,13 +36,14 @@ struct Pairs {
 namespace detail {
 
 /// Finds each row's comparable partners in O(n log n). Positions are those of `outcome.order()`.
+template <class = void>
 class PairFinder {
  public:
   PairFinder(const SurvivalOutcome& outcome, VectorView scores)
       : time_(take(outcome.time(), outcome.order())),
         weight_(take(outcome.weight(), outcome.order())),
         event_(take(outcome.event(), outcome.order())) {
-    const RankedScores ranked(outcome, scores);
+    const RankedScores<> ranked(outcome, scores);
     rank_ = ranked.ranks();
     rank_count_ = ranked.rank_count();
   }
@@ -75,7 +76,7 @@ class PairFinder {
 
  private:
   struct Seen {
-    RankSums sums;
+    RankSums<> sums;
     double total = 0;
 
     explicit Seen(Index ranks) : sums(ranks) {}
@@ -105,18 +106,21 @@ struct HarrellC {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "C"; }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
     return pairs(outcome, scores).c();
   }
 
+  template <class = void>
   [[nodiscard]] static Pairs pairs(const SurvivalOutcome& outcome, VectorView scores) {
-    const detail::PairFinder finder(outcome, scores);
+    const detail::PairFinder<> finder(outcome, scores);
     Pairs all;
     finder.for_each_event([&](Index i, const Pairs& pairs) { all.add(finder.weight()[i], pairs); });
     return all;
   }
 
   /// By the infinitesimal jackknife, for fixed scores of independent rows: sqrt(sum_i w_i (dC / dw_i)^2).
+  template <class = void>
   [[nodiscard]] static Estimate standard_error(const SurvivalOutcome& outcome, VectorView scores) {
     const Pairs all = pairs(outcome, scores);
     if (!all.c().has_value()) return all.c();
@@ -125,7 +129,7 @@ struct HarrellC {
     const auto add = [&](Index i, const Pairs& its) {
       influence[i] += its.concordant + its.tied_score / 2 - c * its.comparable();
     };
-    const detail::PairFinder finder(outcome, scores);
+    const detail::PairFinder<> finder(outcome, scores);
     finder.for_each_event(add);
     finder.for_each_survivor(add);
     return std::sqrt(finder.weight().dot(influence.cwiseAbs2())) / all.comparable();
@@ -142,9 +146,10 @@ struct UnoC {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] std::string name() const { return until ? detail::concat("Uno C(", *until, ")") : "Uno C"; }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
     if (until) detail::require_time("UnoC: until", *until);
-    const detail::PairFinder finder(outcome, scores);
+    const detail::PairFinder<> finder(outcome, scores);
     const detail::CensoringWeights censoring(outcome, censoring_from);
     const Index end = until ? censoring.positions_until(*until) : outcome.size();
     if (!censoring.known_before(end)) return Estimate::undefined(detail::CensoringWeights::unknown);

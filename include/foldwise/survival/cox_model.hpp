@@ -33,6 +33,7 @@ class CoxModel : public HazardsModel {
   [[nodiscard]] int iterations() const { return fit_.iterations; }
 
   /// The rows and columns of aliased columns are 0.
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd covariance() const {
     Eigen::VectorXd scale = inverse_scale_;
     for (const Index j : fit_.aliased) scale[j] = 0;
@@ -40,6 +41,7 @@ class CoxModel : public HazardsModel {
   }
 
   /// NaN for an aliased column, and infinite for an infinite coefficient.
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd standard_errors() const {
     Eigen::VectorXd result = fit_.hessian.inverse().diagonal().cwiseSqrt().cwiseProduct(inverse_scale_);
     for (const Index j : fit_.aliased) result[j] = missing;
@@ -47,6 +49,7 @@ class CoxModel : public HazardsModel {
     return result;
   }
 
+  template <class = void>
   [[nodiscard]] std::vector<HazardRatio> hazard_ratios(double level = 0.95) const {
     const double z = detail::normal_critical_value(level);
     const Eigen::VectorXd beta = coefficients();
@@ -69,6 +72,7 @@ class CoxModel : public HazardsModel {
     return {image.squaredNorm(), df()};
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const CoxModel& model) {
     using detail::significant;
     detail::TextTable table({"term", "coefficient", "s.e.", "hazard ratio", "lower 95%", "upper 95%", "p"});

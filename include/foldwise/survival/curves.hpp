@@ -91,6 +91,7 @@ class KaplanMeier : public detail::CumulativeCurve {
     return read(time, [](double minus_log, double error) { return std::exp(-minus_log) * error; });
   }
 
+  template <class = void>
   [[nodiscard]] Interval interval(double time, double level = 0.95, Scale scale = Scale::log) const {
     const auto end = [&](double z) {
       return read(time, [&](double minus_log, double error) {
@@ -103,7 +104,10 @@ class KaplanMeier : public detail::CumulativeCurve {
     return {end(-z), end(z)};
   }
 
-  friend std::ostream& operator<<(std::ostream& out, const KaplanMeier& curve) { return print(out, curve, "survival"); }
+  template <class = void>
+  friend std::ostream& operator<<(std::ostream& out, const KaplanMeier& curve) {
+    return print(out, curve, "survival");
+  }
 };
 
 /// H(t) = sum d / n, with variance sum d / n^2. Intervals are on the log scale.
@@ -122,6 +126,7 @@ class NelsonAalen : public detail::CumulativeCurve {
     return read(time, [](double, double error) { return error; });
   }
 
+  template <class = void>
   [[nodiscard]] Interval interval(double time, double level = 0.95) const {
     const auto end = [&](double z) {
       return read(time,
@@ -131,7 +136,10 @@ class NelsonAalen : public detail::CumulativeCurve {
     return {end(-z), end(z)};
   }
 
-  friend std::ostream& operator<<(std::ostream& out, const NelsonAalen& curve) { return print(out, curve, "hazard"); }
+  template <class = void>
+  friend std::ostream& operator<<(std::ostream& out, const NelsonAalen& curve) {
+    return print(out, curve, "hazard");
+  }
 };
 
 }  // namespace foldwise

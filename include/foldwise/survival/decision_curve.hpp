@@ -19,6 +19,7 @@ struct DecisionCurve {
   double time;
   std::vector<Point> points;
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const DecisionCurve& curve) {
     detail::TextTable table({"risk threshold", "model", "treat all"}, 0);
     for (const auto& [threshold, model, all] : curve.points)

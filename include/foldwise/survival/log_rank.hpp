@@ -15,6 +15,7 @@ struct LogRankTest : ChiSquareTest {
   std::vector<std::string> groups;
   Eigen::VectorXd observed, expected;
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const LogRankTest& test) {
     detail::TextTable table({"group", "observed", "expected"});
     for (Index g = 0; g < test.observed.size(); ++g)
@@ -25,7 +26,8 @@ struct LogRankTest : ChiSquareTest {
 
 /// Tests that groups have one hazard, within the outcome's strata. Weights count as repeated rows. At each event time,
 /// with shares p of the n at risk, the d events have mean d p and variance d (n - d) / (n - 1) (diag(p) - p p').
-[[nodiscard]] inline LogRankTest log_rank(const SurvivalOutcome& outcome, const Groups& groups) {
+template <class = void>
+[[nodiscard]] LogRankTest log_rank(const SurvivalOutcome& outcome, const Groups& groups) {
   detail::require_length("log_rank: groups", groups.size(), outcome.size());
   const int count = groups.code_count();
   if (count < 2 || count > 1000) detail::reject("log_rank: the number of groups", count, "be 2 to 1000");

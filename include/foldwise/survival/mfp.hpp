@@ -32,6 +32,7 @@ struct MfpModel : PipelineModel<KeepStep, PipelineModel<PowerStep, CoxModel>> {
     return settled || !usable(cox().status()) ? cox().status() : FitStatus::unsettled;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const MfpModel& mfp) {
     out << mfp.cox();
     for (const Curve& curve : mfp.curves())
@@ -62,7 +63,7 @@ struct Mfp {
     const Schema& schema = train.schema();
     const SearchKey key{ties, may_curve(train), degree};
     const auto search =
-        train.memoized(key, [&] { return std::make_shared<detail::FormSearch>(train, ties, key.may_curve, degree); });
+        train.memoized(key, [&] { return std::make_shared<detail::FormSearch<>>(train, ties, key.may_curve, degree); });
     const auto [forms, settled] = cycle(*search, detail::positions_of(schema, keep, "Mfp: keep"), train.context());
 
     KeepTerms present;
@@ -96,6 +97,7 @@ struct Mfp {
     if (max_cycles < 1) detail::reject("Mfp: max_cycles", max_cycles, "be at least 1");
   }
 
+  template <class = void>
   [[nodiscard]] std::vector<bool> may_curve(const SurvivalData& train) const {
     const Schema& schema = train.schema();
     const Rows straight = detail::positions_of(schema, linear, "Mfp: linear");
@@ -108,7 +110,8 @@ struct Mfp {
   }
 
   /// The closed test. A curve has 2 degrees of freedom for each power.
-  [[nodiscard]] detail::Form choose(const detail::FormSearch::Rivals& rivals, bool kept) const {
+  template <class = void>
+  [[nodiscard]] detail::Form choose(const detail::FormSearch<>::Rivals& rivals, bool kept) const {
     const Index powers =
         std::count_if(rivals.loss.begin(), rivals.loss.end(), [](double loss) { return std::isfinite(loss); });
     const double best = powers == 0 ? rivals.linear : detail::at(rivals.loss, powers - 1);
@@ -123,7 +126,8 @@ struct Mfp {
 
   /// The forms, and whether they settled. If not, they are those with the least AIC in the loop that the cycles fell
   /// into, or, if the cycles ran out first, of them all.
-  [[nodiscard]] std::pair<detail::Forms, bool> cycle(detail::FormSearch& search, const Rows& kept,
+  template <class = void>
+  [[nodiscard]] std::pair<detail::Forms, bool> cycle(detail::FormSearch<>& search, const Rows& kept,
                                                      const Context& context) const {
     detail::Forms forms(search.order().size());
     std::vector<detail::Forms> visited;

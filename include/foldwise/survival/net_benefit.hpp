@@ -24,6 +24,7 @@ struct NetBenefit {
     return {time};
   }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, MatrixView survival) const {
     if (!(threshold > 0 && threshold < 1)) detail::reject("NetBenefit: threshold", threshold, "be a risk in (0, 1)");
     const Eigen::VectorXd risk = 1 - survival.col(0).array();

@@ -17,6 +17,7 @@ struct OptimismOverTime {
 
   std::vector<Row> rows;
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const OptimismOverTime& result) {
     detail::TextTable table({"figure", "apparent", "held out", "optimism"});
     for (const auto& [time, apparent, held_out, optimism] : result.rows)

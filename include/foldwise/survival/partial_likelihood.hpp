@@ -18,6 +18,7 @@ struct PartialLikelihood {
   static constexpr Needs needs = Needs::training_scores_too;
   [[nodiscard]] static std::string name() { return "likelihood gain"; }
 
+  template <class = void>
   [[nodiscard]] std::vector<Estimate> operator()(const SurvivalOutcome& outcome, MatrixView scores,
                                                  Index training_rows) const {
     detail::require_length("the score", scores.rows(), outcome.size());

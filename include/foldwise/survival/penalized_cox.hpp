@@ -39,6 +39,7 @@ struct PenalizedCoxProblem : CoxProblem {
 
   /// Divides each weight by |b| from the fit to all the columns. Where that is not estimable, b is from ridge with a
   /// summed penalty of p: the prior under which p standardized columns give a score of variance 1.
+  template <class = void>
   void adapt_weights() {
     Rows all = sequence(weights.size());
     std::erase_if(all, [&](Index j) { return weights[j] == infinity; });
@@ -77,8 +78,8 @@ struct PenalizedCoxProblem : CoxProblem {
                         train.predictors().has_offset(),
                         0,
                         train.predictors().ranges(solution.columns)};
-    HazardsPath path({std::move(scores), ties, grid, baseline_without_hazard(train.outcome(), loss.sweep().sets),
-                      std::move(log_hazards), std::move(reports)});
+    HazardsPath<> path({std::move(scores), ties, grid, baseline_without_hazard(train.outcome(), loss.sweep().sets),
+                        std::move(log_hazards), std::move(reports)});
     return {std::move(path), std::move(solution.kkt)};
   }
 

@@ -16,6 +16,7 @@ namespace foldwise {
 namespace detail {
 
 /// Proportional-hazards models along a grid.
+template <class = void>
 class HazardsPath {
  public:
   struct Parts {
@@ -51,7 +52,7 @@ class HazardsPath {
 }  // namespace detail
 
 using PenalizedCoxModel = PenalizedModel<HazardsModel>;
-using PenalizedCoxPath = PenalizedPath<detail::HazardsPath>;
+using PenalizedCoxPath = PenalizedPath<detail::HazardsPath<>>;
 
 /// The part of printing a `PenalizedModel` that depends on the outcome.
 inline void print_penalized(std::ostream& out, const HazardsModel& model, double lambda, double kkt_residual) {
@@ -69,7 +70,7 @@ inline void print_penalized(std::ostream& out, const HazardsModel& model, double
                         " of lambda.\n");
 }
 
-template <std::same_as<detail::HazardsPath> Path>
+template <std::same_as<detail::HazardsPath<>> Path>
 std::ostream& operator<<(std::ostream& out, const PenalizedPath<Path>& path) {
   detail::TextTable table({"position", "lambda", "non-zero", "KKT residual"}, 0);
   for (Index k = 0; k < path.size(); ++k)

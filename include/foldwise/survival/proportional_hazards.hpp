@@ -31,6 +31,7 @@ struct ProportionalHazardsTest {
   std::vector<std::pair<std::string, ChiSquareTest>> terms;
   ChiSquareTest global;
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const ProportionalHazardsTest& result) {
     detail::TextTable table({"term", "chi-square", "df", "p"});
     const auto add = [&](const std::string& name, const ChiSquareTest& test) {
@@ -46,8 +47,9 @@ struct ProportionalHazardsTest {
 namespace detail {
 
 /// g for each event of the sweep, moved to start at 0. The test does not change with that.
-[[nodiscard]] inline Eigen::VectorXd scaled_event_times(const SurvivalOutcome& outcome, const RiskSets& sets,
-                                                        TimeScale scale) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXd scaled_event_times(const SurvivalOutcome& outcome, const RiskSets& sets,
+                                                 TimeScale scale) {
   const std::vector<LifeTableRow> table = life_table({outcome.time(), outcome.event(), {.exact_times = true}});
   std::vector<double> by_time;
   double survival = 1;
@@ -72,8 +74,9 @@ namespace detail {
 /// Grambsch and Therneau's score test that b(t) = b + c g(t) has c = 0, for each term and for all. `data` is what the
 /// model was fitted to. With I_k = sum_events g^k V, where V is the covariance in the risk set, and Schoenfeld
 /// residuals s, the score is sum_events g s and its variance is I_2 - I_1 inverse(I_0) I_1.
-[[nodiscard]] inline ProportionalHazardsTest test_proportional_hazards(const CoxModel& model, const SurvivalData& data,
-                                                                       TimeScale scale = TimeScale::kaplan_meier) {
+template <class = void>
+[[nodiscard]] ProportionalHazardsTest test_proportional_hazards(const CoxModel& model, const SurvivalData& data,
+                                                                TimeScale scale = TimeScale::kaplan_meier) {
   if (model.status() != FitStatus::converged)
     throw Error(detail::concat("the proportional-hazards test needs a finite fit, but ", describe(model.status())));
   detail::RiskSweep sweep = detail::sweep_at(model, data);

@@ -25,7 +25,8 @@ template <Model M>
 }
 
 /// For each event, in sweep order, `z` less its mean in the risk set (for Efron, averaged over the tied terms).
-[[nodiscard]] inline Eigen::VectorXd less_risk_set_mean(const RiskSweep& sweep, VectorView z) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXd less_risk_set_mean(const RiskSweep& sweep, VectorView z) {
   Eigen::VectorXd result(sweep.denominator.size());
   double sum = 0;
   for (Index g = 0, term = 0; g < sweep.time_count(); ++g) {
@@ -76,7 +77,8 @@ struct SchoenfeldResiduals {
   Eigen::MatrixXd values;  ///< events x the model's columns
 };
 
-[[nodiscard]] inline SchoenfeldResiduals schoenfeld_residuals(const HazardsModel& model, const SurvivalData& data) {
+template <class = void>
+[[nodiscard]] SchoenfeldResiduals schoenfeld_residuals(const HazardsModel& model, const SurvivalData& data) {
   const detail::RiskSweep sweep = detail::sweep_at(model, data);
   const Predictors x = conform(data.predictors(), model.schema()).subset(sweep.sets.order);
   x.require_complete("schoenfeld_residuals");

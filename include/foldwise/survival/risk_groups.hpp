@@ -57,6 +57,7 @@ template <Model M>
 class RiskGroups {
  public:
   /// For each repeat, the rows of each group. `independent` says that no row helped to place another.
+  template <class = void>
   RiskGroups(const SurvivalData& data, std::vector<std::vector<Rows>> repeats, bool independent)
       : outcome_(data.outcome()), repeats_(std::move(repeats)) {
     detail::require_events("risk groups", outcome_.event_count());
@@ -75,6 +76,7 @@ class RiskGroups {
     return over_repeats(group, [&](const SurvivalOutcome& its) { return KaplanMeier(its)(time); });
   }
 
+  template <class = void>
   [[nodiscard]] double at_risk(Index group, double time) const {
     return over_repeats(
                group,
@@ -89,6 +91,7 @@ class RiskGroups {
 
   /// Against the group `versus`, from a Cox model of these two. It is the geometric mean over the repeats, and is
   /// undefined if it is in any.
+  template <class = void>
   [[nodiscard]] ConfidenceInterval hazard_ratio(Index group, Index versus = 0) const {
     detail::require_position("the risk group", group, size());
     detail::require_position("the risk group", versus, size());
@@ -119,6 +122,7 @@ class RiskGroups {
   }
 
   /// With survival at the quartiles of the event times.
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const RiskGroups& groups) {
     const SurvivalOutcome& outcome = groups.outcome_;
     const std::vector<double> times =

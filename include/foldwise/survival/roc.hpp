@@ -30,6 +30,7 @@ struct RocPoint {
 struct RocCurve {
   std::vector<RocPoint> points;
 
+  template <class = void>
   [[nodiscard]] RocPoint at(double cutoff) const {
     if (std::isnan(cutoff)) detail::reject("the cut-off", cutoff, "be a number");
     const auto above =
@@ -75,7 +76,7 @@ struct RocWeights {
 
 /// Calls `visit(weights)` at each distinct score, increasing. `weights_of(i)` is for the i-th score in that order.
 template <class WeightsOf, class Visit>
-void for_each_rank(const RankedScores& ranked, const WeightsOf& weights_of, const Visit& visit) {
+void for_each_rank(const RankedScores<>& ranked, const WeightsOf& weights_of, const Visit& visit) {
   for (Index rank = 0, i = 0; rank < ranked.rank_count(); ++rank) {
     RocWeights sum = weights_of(i);
     while (++i < ranked.rank_end[rank]) {
@@ -87,7 +88,7 @@ void for_each_rank(const RankedScores& ranked, const WeightsOf& weights_of, cons
 }
 
 template <class WeightsOf>
-[[nodiscard]] double weighted_auc(const RankedScores& ranked, const WeightsOf& weights_of) {
+[[nodiscard]] double weighted_auc(const RankedScores<>& ranked, const WeightsOf& weights_of) {
   RocWeights below;
   double pairs = 0;
   for_each_rank(ranked, weights_of, [&](const RocWeights& here) {
@@ -98,6 +99,7 @@ template <class WeightsOf>
 }
 
 /// Sorts once, and then serves each horizon in one pass.
+template <class = void>
 class RocAnalysis {
  public:
   RocAnalysis(const SurvivalOutcome& outcome, VectorView scores, RocEstimator estimator,
@@ -179,7 +181,7 @@ class RocAnalysis {
 
   SurvivalOutcome outcome_;
   RocEstimator estimator_;
-  RankedScores ranked_;
+  RankedScores<> ranked_;
   CensoringWeights censoring_;
   Eigen::VectorXd weight_, case_weight_;  ///< By increasing score.
 };
@@ -192,19 +194,20 @@ struct RocOptions {
 };
 
 /// Throws an `Error` with the reason if there are no cases or no controls at `time`.
-[[nodiscard]] inline RocCurve roc_curve(const SurvivalOutcome& outcome, VectorView scores, double time,
-                                        const RocOptions& options = {}) {
-  const detail::RocAnalysis analysis(outcome, scores, options.estimator, options.censoring_from);
+template <class = void>
+[[nodiscard]] RocCurve roc_curve(const SurvivalOutcome& outcome, VectorView scores, double time,
+                                 const RocOptions& options = {}) {
+  const detail::RocAnalysis<> analysis(outcome, scores, options.estimator, options.censoring_from);
   const detail::Horizon horizon = analysis.horizon(time);
   if (!horizon.undefined.empty()) throw Error("the ROC curve is undefined: " + horizon.undefined);
   return analysis.curve(horizon);
 }
 
 /// The AUC at each time. One that is undefined leaves the others alone.
-[[nodiscard]] inline std::vector<Estimate> auc_over_time(const SurvivalOutcome& outcome, VectorView scores,
-                                                         const std::vector<double>& times,
-                                                         const RocOptions& options = {}) {
-  const detail::RocAnalysis analysis(outcome, scores, options.estimator, options.censoring_from);
+template <class = void>
+[[nodiscard]] std::vector<Estimate> auc_over_time(const SurvivalOutcome& outcome, VectorView scores,
+                                                  const std::vector<double>& times, const RocOptions& options = {}) {
+  const detail::RocAnalysis<> analysis(outcome, scores, options.estimator, options.censoring_from);
   std::vector<Estimate> result;
   result.reserve(times.size());
   for (const double time : times) result.push_back(analysis.auc(time));

@@ -19,16 +19,18 @@ struct TimeAuc {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] std::string name() const { return detail::concat("AUC(", time, ")"); }
 
+  template <class = void>
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
     detail::require_time("TimeAuc: time", time);
-    return detail::RocAnalysis(outcome, scores, estimator, censoring_from).auc(time);
+    return detail::RocAnalysis<>(outcome, scores, estimator, censoring_from).auc(time);
   }
 
   /// For the bootstrap. Scores are ranked once, and a draw only weighs their rows anew.
+  template <class = void>
   [[nodiscard]] DrawJudge<SurvivalOutcome> judge_of_draws(const std::vector<Eigen::VectorXd>& models) const {
     if (estimator != RocEstimator::censoring_weights) return {};
     detail::require_time("TimeAuc: time", time);
-    return [*this, ranked = std::vector<detail::RankedScores>(models.begin(), models.end())](
+    return [*this, ranked = std::vector<detail::RankedScores<>>(models.begin(), models.end())](
                const SurvivalOutcome& drawn, const Rows& positions) {
       const detail::CensoringWeights censoring(drawn, censoring_from);
       const detail::Horizon horizon = detail::roc_horizon(drawn, censoring, time);
@@ -44,7 +46,7 @@ struct TimeAuc {
       }
       std::vector<Estimate> result;
       result.reserve(ranked.size());
-      for (const detail::RankedScores& each : ranked)
+      for (const detail::RankedScores<>& each : ranked)
         result.emplace_back(
             detail::weighted_auc(each, [&](Index i) { return detail::at(weights, each.positions[i]); }));
       return result;
@@ -68,7 +70,7 @@ struct RocCoordinate {
   }
 
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, VectorView scores) const {
-    const detail::RocAnalysis analysis(outcome, scores, estimator, censoring_from);
+    const detail::RocAnalysis<> analysis(outcome, scores, estimator, censoring_from);
     const detail::Horizon horizon = analysis.horizon(time);
     if (!horizon.undefined.empty()) return Estimate::undefined(horizon.undefined);
     return analysis.curve(horizon).at(cutoff).*Coordinate;

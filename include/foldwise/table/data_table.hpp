@@ -31,6 +31,7 @@ struct DataTable {
   }
 
   /// RFC 4180, with numbers in full. Text that a spreadsheet would take for a formula gets an apostrophe in front.
+  template <class = void>
   [[nodiscard]] std::string csv() const {
     std::string text;
     const auto add_line = [&](const auto& cells) {
@@ -42,6 +43,7 @@ struct DataTable {
     return text;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const DataTable& table) {
     detail::TextTable aligned(table.header);
     for (const std::vector<Cell>& row : table.rows) {
@@ -61,7 +63,8 @@ struct DataTable {
 };
 
 /// A table's cells, with decimal points in its numbers.
-[[nodiscard]] inline DataTable cells_of(const Table& table) {
+template <class = void>
+[[nodiscard]] DataTable cells_of(const Table& table) {
   DataTable result{table.names()};
   for (Index i = 0; i < table.rows(); ++i) {
     std::vector<DataTable::Cell>& row = result.rows.emplace_back();

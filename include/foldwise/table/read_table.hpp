@@ -89,8 +89,9 @@ inline void number_rows(TableText& table, const Record& header, std::vector<Reco
 }  // namespace detail
 
 /// A table from delimited UTF-8 text. `source` names it in messages.
-[[nodiscard]] inline Table parse_table(std::string text, const TableOptions& options = {},
-                                       const std::string& source = "the table") {
+template <class = void>
+[[nodiscard]] Table parse_table(std::string text, const TableOptions& options = {},
+                                const std::string& source = "the table") {
   if (options.decimal && *options.decimal != '.' && *options.decimal != ',')
     detail::reject("the decimal mark", *options.decimal, "be '.' or ','");
   if (options.delimiter && std::string_view("\"\r\n").find(*options.delimiter) != std::string_view::npos)
@@ -124,7 +125,8 @@ inline void number_rows(TableText& table, const Record& header, std::vector<Reco
   return result;
 }
 
-[[nodiscard]] inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
+template <class = void>
+[[nodiscard]] Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
   return parse_table(detail::read_file(path), options, detail::printable(path.string()));
 }
 

@@ -23,7 +23,8 @@ inline constexpr Index most_undeclared_levels = 20;
 namespace detail {
 
 /// "Male" and "male" may be one thing typed twice, or two, as genotypes are.
-inline void require_one_spelling(const Table& table, Index column, const std::vector<std::string>& labels) {
+template <class = void>
+void require_one_spelling(const Table& table, Index column, const std::vector<std::string>& labels) {
   std::map<std::string, Index> first_row;
   for (Index i = 0; i < table.rows(); ++i) {
     const Index first = first_row.try_emplace(lower_case(at(labels, i)), i).first->second;
@@ -80,8 +81,9 @@ struct TablePredictors {
 };
 
 /// Numeric columns as they are, and text or `declared` ones as indicators of all levels but the first in sorted order.
-[[nodiscard]] inline TablePredictors predictors_of(const Table& table, const Rows& columns,
-                                                   const std::set<Index>& declared, const std::set<Index>& trusted) {
+template <class = void>
+[[nodiscard]] TablePredictors predictors_of(const Table& table, const Rows& columns, const std::set<Index>& declared,
+                                            const std::set<Index>& trusted) {
   Eigen::MatrixXd numbers = large_matrix(table.rows(), std::ssize(columns));
   const Rows first_bad = table.read_numbers(columns, numbers);
   std::vector<Term> terms;

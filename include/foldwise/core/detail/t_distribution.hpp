@@ -8,7 +8,8 @@ namespace foldwise::detail {
 
 /// The p-value of the F test that `added` coefficients are 0, where adding them leaves the share `unexplained` of the
 /// sum of squares, on `df` degrees of freedom. With one coefficient it is the two-sided t test.
-[[nodiscard]] inline double f_test_p_value(double unexplained, double added, double df) {
+template <class = void>
+[[nodiscard]] double f_test_p_value(double unexplained, double added, double df) {
   if (std::isnan(unexplained) || df <= 0) return missing;
   if (added == 0 || unexplained >= 1) return 1;
   return unexplained > 0 ? boost::math::ibeta(df / 2, added / 2, unexplained, MathPolicy()) : 0;

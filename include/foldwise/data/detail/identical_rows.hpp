@@ -35,6 +35,7 @@ class RowHashes {
     }
   }
 
+  template <class = void>
   [[nodiscard]] double equal_pairs() const {
     Index pairs = 0;
     for_each_repeat([&](Index /*first*/, Index /*row*/, Index earlier) { pairs += earlier; });
@@ -46,7 +47,8 @@ class RowHashes {
 };
 
 /// The chance that two rows agree in every predictor, if the terms were independent. It stops once under `enough`.
-[[nodiscard]] inline double chance_of_agreeing(const Predictors& x, double all_pairs, double enough) {
+template <class = void>
+[[nodiscard]] double chance_of_agreeing(const Predictors& x, double all_pairs, double enough) {
   double chance = 1;
   for (Index t = 0; t < x.schema().term_count() && chance > enough; ++t) {
     RowHashes term(x.rows());
@@ -60,7 +62,8 @@ class RowHashes {
 ///
 /// Coarse data, such as sex and stage with a censoring on day 30, repeat by chance, and those rows are different
 /// patients. So there are copies only if the equal pairs are far more than chance would give.
-[[nodiscard]] inline std::vector<std::pair<Index, Index>> find_copies(const Predictors& x, MatrixView outcome) {
+template <class = void>
+[[nodiscard]] std::vector<std::pair<Index, Index>> find_copies(const Predictors& x, MatrixView outcome) {
   RowHashes rows(x.rows());
   double same_predictors = 0;
   for (Index j = 0, next_look = 4; j < x.columns(); ++j) {

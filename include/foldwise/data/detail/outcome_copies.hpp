@@ -29,6 +29,7 @@ class Restated {
 
   /// Whether it keeps their order almost without fault, as other units, a logarithm or a grouping do. Two groups must
   /// keep it wholly.
+  template <class = void>
   [[nodiscard]] bool keeps_order(VectorView column) const {
     const auto [x, y] = related_part(column);
     const RankAgreement found(x, y);
@@ -39,6 +40,7 @@ class Restated {
 
   /// Whether a quarter of the rows or more, over a wide range, have one ratio of the two, as another endpoint's time
   /// has.
+  template <class = void>
   [[nodiscard]] bool often_proportional(VectorView column) const {
     const auto [x, y] = related_part(column);
     std::vector<std::pair<double, double>> ratios;

@@ -16,10 +16,16 @@ class Units {
   Units(Predictors x, std::function<Eigen::MatrixXd()> outcome, Groups subject)
       : x_(std::move(x)), outcome_(std::move(outcome)), subject_(std::move(subject)) {}
 
-  [[nodiscard]] int of(Index row) const { return found().of_row[row]; }
+  template <class = void>
+  [[nodiscard]] int of(Index row) const {
+    return found().of_row[row];
+  }
 
   /// Whether some rows are copies of others, beyond what the subjects say.
-  [[nodiscard]] bool has_copies() const { return found().has_copies; }
+  template <class = void>
+  [[nodiscard]] bool has_copies() const {
+    return found().has_copies;
+  }
 
  private:
   struct Found {
@@ -27,6 +33,7 @@ class Units {
     bool has_copies = false;
   };
 
+  template <class = void>
   [[nodiscard]] const Found& found() const {
     std::call_once(once_, [&] {
       const auto declared = [&](Index row) { return subject_.empty() ? row : subject_.code(row); };

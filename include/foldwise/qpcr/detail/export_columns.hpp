@@ -102,6 +102,7 @@ enum class Layout : std::uint8_t { plain, applied_biosystems, cfx, lightcycler, 
 /// Where each field lies in a header.
 class ExportColumns {
  public:
+  template <class = void>
   explicit ExportColumns(std::vector<std::string> headers) : headers_(std::move(headers)), keys_(headers_.size()) {
     std::transform(headers_.begin(), headers_.end(), keys_.begin(), header_key);
     for (const auto& [field, keys] : export_headers) {

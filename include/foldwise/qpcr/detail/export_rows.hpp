@@ -12,6 +12,7 @@
 
 namespace foldwise::detail {
 
+template <class = void>
 class ExportRows {
  public:
   struct Row {

@@ -15,6 +15,7 @@
 namespace foldwise::detail {
 
 /// A column that gives no field, with a cell for each well.
+template <class = void>
 class OtherColumn {
  public:
   OtherColumn(std::string header, std::vector<std::string> cells)

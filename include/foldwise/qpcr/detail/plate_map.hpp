@@ -13,6 +13,7 @@ namespace foldwise::detail {
 /// The rows of a plate map, by plate and well. Without a plate column, a map serves every plate.
 class PlateMap {
  public:
+  template <class = void>
   explicit PlateMap(const Table& table) : columns_(table.names()), source_(table.source()) {
     if (!columns_.has(Field::position) || !(columns_.has(Field::sample) || columns_.has(Field::target)))
       refuse({.code = "bad_plate_map"}, source_,

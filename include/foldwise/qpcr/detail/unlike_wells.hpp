@@ -16,7 +16,8 @@
 namespace foldwise::detail {
 
 /// The wells, with each sample that was measured in several sets named after them too. None if there is no such sample.
-[[nodiscard]] inline std::optional<Wells> with_sets_apart(const Wells& wells) {
+template <class = void>
+[[nodiscard]] std::optional<Wells> with_sets_apart(const Wells& wells) {
   if (std::all_of(wells.begin(), wells.end(), [](const Well& well) { return well.set.empty(); })) return std::nullopt;
   std::map<std::pair<std::string_view, std::string_view>, std::string_view> first_set;
   std::set<std::string_view> divided;
@@ -53,7 +54,8 @@ inline void require_plain_water(const Wells& wells) {
 }
 
 /// A dye may serve any number of genes, so wells that only it names must agree as replicates would.
-inline void require_one_gene_per_dye(const Wells& wells, const ReplicateOptions& options) {
+template <class = void>
+void require_one_gene_per_dye(const Wells& wells, const ReplicateOptions& options) {
   const auto cq = [&](const Well* well) { return cq_or_limit(*well, options.limit); };
   std::map<std::pair<std::string_view, std::string_view>, std::pair<const Well*, const Well*>> extremes;
   for (const Well& well : wells) {
@@ -71,8 +73,8 @@ inline void require_one_gene_per_dye(const Wells& wells, const ReplicateOptions&
 
 /// The columns that differ among the replicates of some sample and target. One whose values go with different Cq on a
 /// plate is refused. Between plates that is left to `across_plates`, which knows their drift.
-[[nodiscard]] inline std::vector<std::string> columns_averaged_over(const Wells& wells,
-                                                                    const ReplicateOptions& options) {
+template <class = void>
+[[nodiscard]] std::vector<std::string> columns_averaged_over(const Wells& wells, const ReplicateOptions& options) {
   struct Level {
     const Well* first;
     double sum = 0, count = 0;

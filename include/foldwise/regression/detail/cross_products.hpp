@@ -12,6 +12,7 @@ namespace foldwise::detail {
 
 /// The weighted sums of products of [x - origin, y - origin, 1] over some rows, in the lower triangle. With more rows
 /// than columns they are all that LARS needs, and those of a fold are the whole less the held-out part.
+template <class = void>
 class CrossProducts {
  public:
   explicit CrossProducts(const RegressionData& data) : CrossProducts(of_no_rows(data)) { add_rows(data); }

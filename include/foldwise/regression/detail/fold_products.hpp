@@ -14,6 +14,7 @@ namespace foldwise::detail {
 
 /// The cross products of tall data and of each of its folds, for tuning. A fold's are the whole's less the held-out
 /// part's, and the whole's are the sum of a few such parts, so each row is multiplied out once.
+template <class = void>
 class FoldProducts {
  public:
   /// The strategies of one outer fold share them.
@@ -25,7 +26,7 @@ class FoldProducts {
 
   FoldProducts(const RegressionData& whole, const std::vector<Split>& splits) : data_(whole) {
     if (whole.rows() <= 4 * whole.columns()) return;
-    CrossProducts& sum = whole_.emplace(CrossProducts::of_no_rows(whole));
+    CrossProducts<>& sum = whole_.emplace(CrossProducts<>::of_no_rows(whole));
     Split summed;
     std::vector<bool> is_summed(static_cast<std::size_t>(whole.rows()));
     for (const Split& split : splits) {
@@ -41,7 +42,7 @@ class FoldProducts {
   }
 
   /// None for wide data, or where subtraction would lose digits. The rows `held_out` are increasing.
-  [[nodiscard]] std::optional<CrossProducts> without(const Rows& held_out) const {
+  [[nodiscard]] std::optional<CrossProducts<>> without(const Rows& held_out) const {
     if (!whole_) return std::nullopt;
     const auto known = parts_.find(held_out);
     return whole_->without(known != parts_.end() ? known->second : whole_->of_other_rows(data_.subset(held_out)));
@@ -54,8 +55,8 @@ class FoldProducts {
   };
 
   RegressionData data_;
-  std::optional<CrossProducts> whole_;
-  std::map<Rows, CrossProducts> parts_;
+  std::optional<CrossProducts<>> whole_;
+  std::map<Rows, CrossProducts<>> parts_;
 };
 
 }  // namespace foldwise::detail

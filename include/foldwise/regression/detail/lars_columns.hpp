@@ -28,9 +28,10 @@ struct LarsSlots {
 };
 
 /// For tall data: every column, through the correlation matrix.
+template <class = void>
 class GramColumns : public LarsSlots {
  public:
-  GramColumns(LinearProblem& problem, const CrossProducts& products) {
+  GramColumns(LinearProblem& problem, const CrossProducts<>& products) {
     products.standardize(problem, gram_, correlation);
     column = sequence(gram_.cols());
     slope.setZero(size());
@@ -64,6 +65,7 @@ class GramColumns : public LarsSlots {
 };
 
 /// For wide data: the columns that are active or near to it. A screen proves that the others do not enter.
+template <class = void>
 class ScreenedColumns : public LarsSlots {
  public:
   ScreenedColumns(LinearProblem& problem, const Rows& kept)
@@ -151,7 +153,7 @@ class ScreenedColumns : public LarsSlots {
   }
 
   Standardizer& source_;
-  Screen screen_;
+  Screen<> screen_;
   Eigen::VectorXd outside_;  ///< 1 for a column that varies and is not in the working set.
   Eigen::MatrixXd z_;
   Eigen::VectorXd residual_, image_;  ///< Both times each row's share of the weight.

@@ -68,6 +68,7 @@ struct LinearProblem {
   bool measure_ranges =
       true;  ///< False for a fit that only serves tuning, and would otherwise not read its rows at all.
 
+  template <class = void>
   LinearProblem(const RegressionData& data, std::string_view fitter)
       : schema(data.schema()),
         has_offset(data.predictors().has_offset()),
@@ -82,6 +83,7 @@ struct LinearProblem {
   }
 
   /// From standardized coefficients, `used` x grid, of columns that have been measured.
+  template <class = void>
   [[nodiscard]] LinearScores scores(const Rows& used, Eigen::MatrixXd beta) const {
     beta.array().colwise() *= scale * take(columns.inverse_scale(), used).array();
     return {schema,

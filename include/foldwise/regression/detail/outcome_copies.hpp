@@ -7,7 +7,8 @@
 
 namespace foldwise::detail {
 
-inline void require_no_outcome_copy(const RegressionData& data, const std::vector<std::string>& trusted) {
+template <class = void>
+void require_no_outcome_copy(const RegressionData& data, const std::vector<std::string>& trusted) {
   const Restated response(data.outcome().response(), sequence(data.rows()), data.columns());
   refuse_outcome_copies(data.schema(), trusted, [&](Index t) -> std::string {
     for (Index k = 0; k < data.schema().term(t).width(); ++k) {

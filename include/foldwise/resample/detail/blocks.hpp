@@ -38,6 +38,7 @@ struct Blocks {
   [[nodiscard]] Index count() const { return rows.size(); }
 
   /// Adds one repeat, given each block's fold.
+  template <class = void>
   void add_splits(const Eigen::VectorXi& fold_of_block, Index folds, int repeat, std::vector<Split>& splits) const {
     const Index first = std::ssize(splits);
     splits.insert(splits.end(), static_cast<std::size_t>(folds), Split{.repeat = repeat});
@@ -45,6 +46,7 @@ struct Blocks {
   }
 
   /// Each block is a fold.
+  template <class = void>
   [[nodiscard]] std::vector<Split> leave_one_out() const {
     Eigen::VectorXi own(count());
     std::iota(own.begin(), own.end(), 0);

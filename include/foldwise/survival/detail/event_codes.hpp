@@ -28,7 +28,8 @@ namespace foldwise::detail {
 
 /// The meaning of the codes that speak for themselves: 0/1, true/false, yes/no, and cBioPortal's 0:LIVING and
 /// 1:DECEASED.
-[[nodiscard]] inline std::map<std::string, int> plain_meanings(const std::set<std::string>& found) {
+template <class = void>
+[[nodiscard]] std::map<std::string, int> plain_meanings(const std::set<std::string>& found) {
   std::map<std::string, int> meaning{{"1", 1}, {"true", 1}, {"yes", 1}, {"0", 0}, {"false", 0}, {"no", 0}};
   const auto says_event = [](const std::string& code) { return code.starts_with("1:") && !named_for_censoring(code); };
   if (std::any_of(found.begin(), found.end(), says_event))
@@ -40,9 +41,9 @@ namespace foldwise::detail {
 /// 1 for an event and 0 for censoring. Where the codes do not speak for themselves, as with 1/2 or dead/alive,
 /// `events` must say which is which. One other code is then censoring, but more must be listed in `censored`, so that a
 /// slip of the keyboard cannot become a censoring.
-[[nodiscard]] inline Eigen::VectorXi read_events(const Table& table, Index column,
-                                                 const std::vector<std::string>& events,
-                                                 const std::vector<std::string>& censored) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXi read_events(const Table& table, Index column, const std::vector<std::string>& events,
+                                          const std::vector<std::string>& censored) {
   std::map<std::string, Rows> rows_by_text;
   for (Index i = 0; i < table.rows(); ++i) rows_by_text[table.text(i, column)].push_back(i);
   std::set<std::string> found;

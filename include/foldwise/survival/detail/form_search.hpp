@@ -44,6 +44,7 @@ using Forms = std::vector<Form>;
 
 /// The fits behind MFP on one training set. Each answer is a pure function of its question and is remembered, so MFPs
 /// with other test levels can share a search and still get the bits that they would alone.
+template <class = void>
 class FormSearch {
  public:
   /// One term's rivals, with the other terms' forms held fixed. Losses are minus log likelihoods.
@@ -62,7 +63,7 @@ class FormSearch {
     const Eigen::MatrixXd z = models_.columns_of(sequence(schema.term_count()));
     std::vector<ChiSquareTest> tests;
     for (Index t = 0; t < schema.term_count(); ++t) {
-      const Submodels::Fit without =
+      const Submodels<>::Fit without =
           models_.fit_without(z, models_.full(), schema.first_column(t), schema.term(t).width());
       tests.push_back({2 * (without.loss - models_.full().loss), models_.full().df() - without.df()});
       if (at(may_curve, t)) at(powers_, t) = powers_of(take(train.column(schema.first_column(t)), models_.order()));
@@ -86,7 +87,7 @@ class FormSearch {
 
   /// Half of AIC, where each chosen power counts as a parameter.
   [[nodiscard]] double half_aic(const Forms& forms) {
-    const Submodels::Fit fit = models_.fit(columns_of(forms));
+    const Submodels<>::Fit fit = models_.fit(columns_of(forms));
     Index parameters = fit.df();
     for (const Form& form : forms) parameters += form.curved() ? std::ssize(form.powers()) : 0;
     return fit.loss + static_cast<double>(parameters);
@@ -154,7 +155,7 @@ class FormSearch {
   /// Neighbouring forms give nearly one curve, so each fit starts from the last one's, projected on its own columns.
   [[nodiscard]] Rivals search(Index term, const Forms& others) {
     Eigen::MatrixXd z = columns_of(others);
-    const Submodels::Fit base = models_.fit(z);
+    const Submodels<>::Fit base = models_.fit(z);
     Rows used = sequence(z.cols());
     std::erase_if(used, [&](Index j) { return contains(base.aliased, j); });
     const Index fixed = std::ssize(used);
@@ -168,9 +169,9 @@ class FormSearch {
     const auto fit = [&](Form form, double to_beat) {
       const Index count = width(term, form);
       auto own = z.middleCols(fixed, count);
-      if (!load(term, form, own)) return Submodels::Fit{};
+      if (!load(term, form, own)) return Submodels<>::Fit{};
       for (Index k = 0; k < count; ++k) start[fixed + k] = own.col(k).dot(curve) / static_cast<double>(z.rows());
-      Submodels::Fit result = models_.fit(z.leftCols(fixed + count), start.head(fixed + count), to_beat);
+      Submodels<>::Fit result = models_.fit(z.leftCols(fixed + count), start.head(fixed + count), to_beat);
       if (result.finite()) {
         start.head(fixed) = result.beta.head(fixed);
         times(own, result.beta.tail(count), curve);
@@ -178,13 +179,13 @@ class FormSearch {
       return result;
     };
 
-    const Submodels::Fit line = fit(Form{}, infinity);
+    const Submodels<>::Fit line = fit(Form{}, infinity);
     Rivals result{base.loss, line.loss, line.df() - fixed};
     if (at(powers_, term).size() == 0 || result.linear_df == 0) return result;
     result.loss[0] = line.loss;
     const auto offer = [&](Form form) {
       const std::size_t k = form.second == Form::none ? 0 : 1;
-      const Submodels::Fit candidate = fit(form, result.loss[k]);
+      const Submodels<>::Fit candidate = fit(form, result.loss[k]);
       const bool runs_away = !candidate.finite() && candidate.infinite.back() >= fixed;
       if (!(candidate.loss < result.loss[k]) || !candidate.aliased.empty() || runs_away) return;
       result.loss[k] = candidate.loss;
@@ -197,7 +198,7 @@ class FormSearch {
     return result;
   }
 
-  Submodels models_;
+  Submodels<> models_;
   int degree_;
   std::vector<Eigen::MatrixXd> powers_;  ///< By term.
   Rows order_;

@@ -28,7 +28,8 @@ struct JoiningRow {
 ///   -log S = sum_j log(Y_j / (Y_j - d_j)) = integral over u of sum_j (exp(-s (Y_j - d_j)) - exp(-s Y_j)),  s = exp(u),
 /// and for one s, more rows at risk only multiply a term by exp(-s weight), which a segment tree can carry. The
 /// trapezoid rule with step h errs by about exp(-pi^2 / h), so the result is good to about 1e-11.
-[[nodiscard]] inline Eigen::VectorXd growing_kaplan_meier(const std::vector<JoiningRow>& rows, Index slot_count) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXd growing_kaplan_meier(const std::vector<JoiningRow>& rows, Index slot_count) {
   constexpr double step = 0.35;
   constexpr std::size_t points = 8;  // of the integral, side by side
   using Values = std::array<double, points>;

@@ -15,7 +15,8 @@ namespace foldwise::detail {
 
 /// Whether the column holds the start of each row's interval, where the time is its stop. It never passes the time;
 /// and its name says so, or it takes up where other rows were censored.
-[[nodiscard]] inline bool is_interval_start(const std::string& name, VectorView start, const SurvivalOutcome& outcome) {
+template <class = void>
+[[nodiscard]] bool is_interval_start(const std::string& name, VectorView start, const SurvivalOutcome& outcome) {
   for (Index i = 0; i < start.size(); ++i)
     if (!(start[i] >= 0 && start[i] <= outcome.time()[i])) return false;
   const std::vector<std::string> words = words_of(name);
@@ -55,6 +56,7 @@ namespace foldwise::detail {
   return (endpoint && (measure || (two_values && words_of(name).size() == 1))) || death || last_contact;
 }
 
+template <class = void>
 class SurvivalCopies {
  public:
   explicit SurvivalCopies(const SurvivalData& data)
@@ -193,8 +195,9 @@ class SurvivalCopies {
   double log_columns_;
 };
 
-inline void require_no_outcome_copy(const SurvivalData& data, const std::vector<std::string>& trusted) {
-  refuse_outcome_copies(data.schema(), trusted, SurvivalCopies(data));
+template <class = void>
+void require_no_outcome_copy(const SurvivalData& data, const std::vector<std::string>& trusted) {
+  refuse_outcome_copies(data.schema(), trusted, SurvivalCopies<>(data));
 }
 
 }  // namespace foldwise::detail

@@ -9,6 +9,7 @@ namespace foldwise::detail {
 /// Weights added at ranks, and their sum below a rank, each in O(log n). It is a tree of fan-out 8 whose nodes hold
 /// running sums: an update is one vector addition a level and a query one load, with none of the unpredictable branches
 /// of a Fenwick tree.
+template <class = void>
 class RankSums {
  public:
   /// Queries may ask for ranks up to and including `ranks`.

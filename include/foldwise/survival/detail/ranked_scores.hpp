@@ -11,6 +11,7 @@
 namespace foldwise::detail {
 
 /// Scores in increasing order, with equal ones sharing a rank. Positions are those of `outcome.order()`.
+template <class = void>
 struct RankedScores {
   Eigen::VectorXi positions;  ///< By increasing score.
   Eigen::VectorXi rank_end;   ///< Rank r holds positions[rank_end[r - 1], rank_end[r]).

@@ -9,6 +9,7 @@
 namespace foldwise::detail {
 
 /// Cox fits to many sets of columns on one training set, for the strategies that search among models.
+template <class = void>
 class Submodels {
  public:
   /// Minus the log likelihood, and the standardized coefficients.

@@ -13,7 +13,8 @@ namespace foldwise::detail {
 }
 
 /// A table's column of raw Cq values, and beside it the marks of the non-detects.
-[[nodiscard]] inline Eigen::MatrixXd read_cq_column(const Table& table, Index column) {
+template <class = void>
+[[nodiscard]] Eigen::MatrixXd read_cq_column(const Table& table, Index column) {
   Eigen::MatrixXd result(table.rows(), 2);
   for (Index i = 0; i < table.rows(); ++i) {
     const std::string text = table.text(i, column);

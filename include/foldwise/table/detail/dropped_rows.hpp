@@ -13,7 +13,8 @@ namespace foldwise::detail {
 
 /// How the `dropped` rows plainly differ from the others in a column of the outcome; empty if they do not. A value with
 /// few codes, such as the event, is compared by its shares, and a number by its ranks.
-[[nodiscard]] inline std::string how_dropped_rows_differ(const Table& table, Index column, const Rows& dropped) {
+template <class = void>
+[[nodiscard]] std::string how_dropped_rows_differ(const Table& table, Index column, const Rows& dropped) {
   Eigen::VectorXd is_dropped = Eigen::VectorXd::Zero(table.rows());
   for (const Index row : dropped) is_dropped[row] = 1;
   Rows known;

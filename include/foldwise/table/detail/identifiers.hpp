@@ -12,7 +12,8 @@ namespace foldwise::detail {
 
 /// Numbers that only name rows often follow the order of recruitment, and so seem to predict survival. If they repeat,
 /// the rows are replicates, which would flatter any model unless they stay in one fold.
-inline void require_no_identifier(const Table& table, Index column, VectorView values) {
+template <class = void>
+void require_no_identifier(const Table& table, Index column, VectorView values) {
   if (!(values.array() == values.array().round()).all() || values.minCoeff() == values.maxCoeff()) return;
   const Index n = values.size();
   const bool counts_rows = column == 0 && n >= 10 && (values.tail(n - 1).array() > values.head(n - 1).array()).all() &&
@@ -37,7 +38,8 @@ inline void require_no_identifier(const Table& table, Index column, VectorView v
 
 /// Refuses an ignored column that shows a patient to have several rows, which would otherwise fall on both sides of a
 /// fold. Its name may say that it holds patients; or it holds text, and rows with one text have one `outcome`.
-inline void require_one_row_a_patient(const Table& table, Index column, Index outcome) {
+template <class = void>
+void require_one_row_a_patient(const Table& table, Index column, Index outcome) {
   const bool by_name = named_for_patients(table.name(column));
   if (!by_name &&
       (table.is_missing(0, column) || looks_numeric(table.text(0, column)) || looks_like_date(table.text(0, column))))

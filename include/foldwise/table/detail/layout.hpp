@@ -20,7 +20,8 @@ namespace foldwise::detail {
 inline constexpr std::size_t sampled_records = 40;
 
 /// The one that gives the most records one length. A comma comes last among equals, since it may be a decimal mark.
-[[nodiscard]] inline char find_delimiter(std::string_view text) {
+template <class = void>
+[[nodiscard]] char find_delimiter(std::string_view text) {
   char best = ',';
   int most = 0;
   for (const char candidate : {'\t', ';', '|', ','}) {
@@ -73,7 +74,8 @@ inline constexpr std::size_t sampled_records = 40;
   return 0;
 }
 
-[[nodiscard]] inline bool all_distinct(const TableText& table, const std::vector<Record>& records, Index cell) {
+template <class = void>
+[[nodiscard]] bool all_distinct(const TableText& table, const std::vector<Record>& records, Index cell) {
   std::unordered_set<std::string_view> seen;
   return std::all_of(records.begin(), records.end(), [&](const Record& record) {
     return seen.insert(bare(table.tokens.raw(table.text, record, cell))).second;
@@ -82,8 +84,9 @@ inline constexpr std::size_t sampled_records = 40;
 
 /// R's write.table gives its row names no cell in the header. They are quoted, or words, or the rows' numbers. A header
 /// that begins with the name of an identifier has rather lost its last cell.
-[[nodiscard]] inline bool has_headless_row_names(const TableText& table, const Record& header,
-                                                 const std::vector<Record>& records) {
+template <class = void>
+[[nodiscard]] bool has_headless_row_names(const TableText& table, const Record& header,
+                                          const std::vector<Record>& records) {
   const bool lost_last_cell = named_as_identifier(decoded(table.tokens.raw(table.text, header, 0)));
   const auto fits = [&](const Record& record) {
     const std::string_view name = table.tokens.raw(table.text, record, 0);
@@ -97,7 +100,8 @@ inline constexpr std::size_t sampled_records = 40;
 
 /// Names the columns and checks that every record fits them. A column without a name is left out if it is empty, or if
 /// it is the first and holds row names, as R and pandas write them.
-inline void name_columns(TableText& table, const Record& header, const std::vector<Record>& records) {
+template <class = void>
+void name_columns(TableText& table, const Record& header, const std::vector<Record>& records) {
   const Index shift = has_headless_row_names(table, header, records) ? 1 : 0;
   const Index width = table.tokens.extent(table.text, header) + shift;
   for (const Record& record : records) {
@@ -148,8 +152,9 @@ inline void name_columns(TableText& table, const Record& header, const std::vect
 /// A column that proves its own mark has it. Otherwise its numbers all look like 1,234, and the other columns decide if
 /// they agree. One is enough for the mark that goes with the delimiter, but the other mark takes two, since a date such
 /// as 03.2019 or a list such as 1,2 can pass for a number.
-[[nodiscard]] inline std::vector<NumberFormat> find_number_formats(const TableText& table,
-                                                                   const std::vector<Record>& records, char delimiter) {
+template <class = void>
+[[nodiscard]] std::vector<NumberFormat> find_number_formats(const TableText& table, const std::vector<Record>& records,
+                                                            char delimiter) {
   std::vector<NumberFormat> formats(table.names.size());
   if (delimiter == ',' && table.text.find('"') == std::string::npos) return formats;
   std::vector<std::optional<char>> marks;

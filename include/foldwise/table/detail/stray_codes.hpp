@@ -18,7 +18,8 @@ namespace foldwise::detail {
 
 /// Refuses a 999 or the like that stands far outside the column's other `values`. One row is enough, unless chance
 /// could have put it there: a 99, or a positive number in a table of hundreds of columns, such as counts.
-inline void require_no_stray_code(const Table& table, Index column, VectorView values) {
+template <class = void>
+void require_no_stray_code(const Table& table, Index column, VectorView values) {
   if (!is_all_nines(values.maxCoeff<Eigen::PropagateNumbers>()) &&
       !is_all_nines(values.minCoeff<Eigen::PropagateNumbers>()))
     return;

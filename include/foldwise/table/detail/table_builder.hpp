@@ -13,7 +13,10 @@ namespace foldwise::detail {
 /// Makes a `Table` from cells.
 class TableBuilder {
  public:
-  explicit TableBuilder(const std::string& source) : text_(std::make_shared<TableText>()) { text_->source = source; }
+  template <class = void>
+  explicit TableBuilder(const std::string& source) : text_(std::make_shared<TableText>()) {
+    text_->source = source;
+  }
 
   /// Call for every column before the first row.
   void add_column(const std::string& name, const NumberFormat& format = {}) {
