@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/detail/large_matrix.hpp>
+#include <foldwise/core/detail/reductions.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/limits.hpp>
 #include <foldwise/core/types.hpp>
@@ -111,8 +112,8 @@ class Predictors {
     Eigen::VectorXd values(rows());
     for (Index k = 0; k < result.cols(); ++k) {
       copy_column(detail::at(columns, k), values.data());
-      result(0, k) = values.minCoeff();
-      result(1, k) = values.maxCoeff();
+      result(0, k) = detail::least_of(values);
+      result(1, k) = detail::greatest_of(values);
     }
     return result;
   }

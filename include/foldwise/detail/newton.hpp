@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/detail/reductions.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/detail/cholesky.hpp>
 #include <foldwise/detail/loss.hpp>
@@ -40,7 +41,7 @@ class Newton {
   [[nodiscard]] NewtonResult solve(int most_iterations) && {
     result_.value_at_zero = begin_at(Eigen::VectorXd::Zero(z_.cols()));
     double size = find_step();
-    result_.decrement_at_zero = gradient_.dot(step_);
+    result_.decrement_at_zero = dot(gradient_, step_);
     while (size > tolerance && result_.iterations < most_iterations && advance()) {
       ++result_.iterations;
       const double previous = size;
@@ -66,10 +67,10 @@ class Newton {
     if (!(begin_at(start) <= start_under && result_.aliased.empty())) begin_at(Eigen::VectorXd::Zero(z_.cols()));
     for (; result_.iterations < 100; ++result_.iterations) {
       find_step();
-      const double gain = gradient_.dot(step_);
+      const double gain = dot(gradient_, step_);
       if (gain < 1e-5 || result_.value - gain > to_beat) {
         times(z_, step_, eta_);
-        if (eta_.maxCoeff() - eta_.minCoeff() <= 1) {
+        if (greatest_of(eta_) - least_of(eta_) <= 1) {
           result_.beta += step_;
           result_.value -= gain / 2;
           break;
@@ -143,7 +144,7 @@ class Newton {
   /// Along a monotone direction each step gains 1/e of what the last did, yet stays as long. At a finite optimum the
   /// step shrinks with the gain.
   bool diverges() {
-    if (!(gradient_.dot(step_) < 1e-9 * total_weight_ / static_cast<double>(z_.rows()))) return false;
+    if (!(dot(gradient_, step_) < 1e-9 * total_weight_ / static_cast<double>(z_.rows()))) return false;
     for (Index j = 0; j < step_.size(); ++j)
       if (std::abs(step_[j]) > 1e-3 * (1 + std::abs(result_.beta[j]))) result_.infinite.push_back(j);
     return !result_.infinite.empty();

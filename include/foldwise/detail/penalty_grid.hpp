@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/detail/reductions.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/data/schema.hpp>
@@ -51,7 +52,7 @@ template <class = void>
     flexibility += curvature / weights[j];
     if (alpha == 0) continue;
     source.load(j, z);
-    const double slope = std::abs(z.dot(residual));
+    const double slope = std::abs(dot(z, residual));
     // A slope this small is what is left when the unpenalized columns fit the rows perfectly.
     if (slope > 1e-7 * curvature) steepest = std::max(steepest, slope / weights[j]);
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/core/detail/reductions.hpp>
 #include <foldwise/core/types.hpp>
 #include <utility>
 #include <vector>
@@ -42,8 +43,8 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
   const Index n = values.size();
   Eigen::VectorXi order(n);
   if (n == 0) return order;
-  const std::uint64_t lowest = ordered_bits(values.minCoeff());
-  const int spare_bits = std::countl_zero((ordered_bits(values.maxCoeff()) - lowest) | 1U);
+  const std::uint64_t lowest = ordered_bits(least_of(values));
+  const int spare_bits = std::countl_zero((ordered_bits(greatest_of(values)) - lowest) | 1U);
   auto items = filled<std::uint64_t>(n);
   for (Index i = 0; i < n; ++i)
     at(items, i) = ((ordered_bits(values[i]) - lowest) << spare_bits >> 32U << 32U) | static_cast<std::uint64_t>(i);

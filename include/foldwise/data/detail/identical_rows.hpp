@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <foldwise/core/detail/sort.hpp>
-#include <foldwise/core/random.hpp>
+#include <foldwise/core/mix_seeds.hpp>
 #include <foldwise/data/predictors.hpp>
 #include <utility>
 #include <vector>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/detail/reductions.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/detail/lanes.hpp>
 #include <foldwise/survival/risk_sets.hpp>
@@ -51,7 +52,7 @@ struct RiskSweep {
   double log_likelihood(VectorView eta) {
     if (sets.at_risk == 0) return 0;
     const double range = shift_scores(eta.head(sets.at_risk));
-    const double numerator = sets.event_weight.head(sets.at_risk).dot(shifted_);
+    const double numerator = dot(sets.event_weight.head(sets.at_risk), shifted_);
     weighted_exponentials(shifted_.data(), sets.weight.data(), sets.at_risk, risk.data());
     double sum = 0;
     for (Index first = 0; const Index end : stretch_ends_) {
@@ -70,7 +71,7 @@ struct RiskSweep {
     }
     if (sets.unweighted && range < 40)  // a denominator is then between exp(-range) and the number of rows
       return value = numerator - sum_of_logarithms(denominator.data(), denominator.size());
-    return value = numerator - sets.term_weight.dot(logarithms(denominator));
+    return value = numerator - dot(sets.term_weight, logarithms(denominator));
   }
 
   /// After `log_likelihood`, fills the hazards, exposures and residuals.
@@ -110,8 +111,8 @@ struct RiskSweep {
  private:
   /// Leaves eta - shift in `shifted_`, and returns the range of eta.
   double shift_scores(VectorView eta) {
-    const double largest = eta.maxCoeff();
-    const double range = largest - eta.minCoeff();
+    const double largest = greatest_of(eta);
+    const double range = largest - least_of(eta);
     if (range < 200) {
       shifted_.array() = eta.array() - largest;
       shift.setConstant(largest);

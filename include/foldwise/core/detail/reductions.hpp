@@ -1,0 +1,14 @@
+// Eigen inlines a reduction's unrolled vector loops at every use. These are compiled once, and have the same bits.
+#pragma once
+
+#include <foldwise/core/types.hpp>
+
+namespace foldwise::detail {
+
+[[nodiscard, gnu::noinline]] inline double dot(VectorView a, VectorView b) { return a.dot(b); }
+
+/// Of at least one value.
+[[nodiscard, gnu::noinline]] inline double least_of(VectorView values) { return values.minCoeff(); }
+[[nodiscard, gnu::noinline]] inline double greatest_of(VectorView values) { return values.maxCoeff(); }
+
+}  // namespace foldwise::detail
