@@ -12,7 +12,8 @@ namespace foldwise {
 namespace detail {
 
 /// Rewrites the indicators of term `from` in `x` for the levels of `wanted`. A missing category stays missing.
-inline void recode_levels(const Predictors& x, Index from, const Term& wanted, Eigen::Ref<Eigen::MatrixXd> out) {
+template <class = void>
+void recode_levels(const Predictors& x, Index from, const Term& wanted, Eigen::Ref<Eigen::MatrixXd> out) {
   const Term& given = x.schema().term(from);
   Eigen::VectorXd reference = Eigen::VectorXd::Ones(x.rows());
   for (Index k = 0; k < given.width(); ++k) reference -= x.column(x.schema().first_column(from) + k);
@@ -35,8 +36,9 @@ inline void recode_levels(const Predictors& x, Index from, const Term& wanted, E
 
 /// `x` in the columns of `schema`. Terms and levels are matched by name, and other terms are left out. A term that
 /// `x` lacks is refused, unless it `may_be_absent`: its values are then missing.
-[[nodiscard]] inline Predictors conform(const Predictors& x, const Schema& schema,
-                                        const std::function<bool(const Term&)>& may_be_absent = {}) {
+template <class = void>
+[[nodiscard]] Predictors conform(const Predictors& x, const Schema& schema,
+                                 const std::function<bool(const Term&)>& may_be_absent = {}) {
   if (x.schema() == schema) return x;
   Eigen::MatrixXd values = detail::large_matrix(x.rows(), schema.columns());
   for (Index t = 0; t < schema.term_count(); ++t) {

@@ -47,6 +47,7 @@ class Groups {
   [[nodiscard]] std::string label(Index row) const { return name(code(row)); }
 
   /// The rows of each code.
+  template <class = void>
   [[nodiscard]] std::vector<Rows> members() const {
     auto result = detail::filled<Rows>(code_count());
     for (Index row = 0; row < size(); ++row) detail::at(result, codes_[row]).push_back(row);

@@ -130,6 +130,7 @@ class Predictors {
   }
 
   /// The rows that have a value in every column.
+  template <class = void>
   [[nodiscard]] Rows complete_rows() const {
     Eigen::VectorXd sum = Eigen::VectorXd::Zero(rows());
     for (const Index j : storage_->columns_with_gaps) sum += column(j);

@@ -12,7 +12,7 @@ namespace foldwise::detail {
 
 /// Minimises  x'Hx / 2 - c'x + sum_j l1_j |x_j|  exactly. With the signs of the non-zero ("active") entries fixed it is
 /// a linear system, whose factor is kept from call to call. H is positive definite, with both triangles stored.
-template <class = void>
+template <class Real = double>
 class ActiveSet {
  public:
   /// The share by which the caller raises H's diagonal, pulling x towards an anchor. It makes H definite when columns
@@ -34,7 +34,7 @@ class ActiveSet {
     align_with(h, l1, x);
     for (Index pivots = 0; pivots < 20 * (x.size() + 5); ++pivots) {
       if (!step(h, l1, x, downhill)) continue;
-      const double damped = 2 * damping * h.diagonal().cwiseProduct(x - anchor).lpNorm<Eigen::Infinity>();
+      const double damped = 2 * damping * h.diagonal().cwiseProduct(x - anchor).template lpNorm<Eigen::Infinity>();
       if (!admit(h, l1, slack + damped, downhill)) return;
     }
   }
@@ -133,8 +133,8 @@ class ActiveSet {
   Cholesky factor_;
   Rows active_, entering_;
   std::vector<char> is_active_;
-  Eigen::VectorXd sign_, direction_, move_;
-  Eigen::MatrixXd block_;
+  Eigen::VectorX<Real> sign_, direction_, move_;
+  Eigen::MatrixX<Real> block_;
 };
 
 }  // namespace foldwise::detail

@@ -114,6 +114,7 @@ class Cholesky {
     }
   }
 
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd inverse() const {
     Eigen::MatrixXd result = Eigen::MatrixXd::Zero(size_, size_);
     for (Index j = 0; j < size_; ++j) {

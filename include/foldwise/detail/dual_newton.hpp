@@ -16,7 +16,7 @@ namespace foldwise::detail {
 ///   x(u) = soft_threshold(downhill - F'u, l1) / l2,
 /// and u minimises the convex, piecewise quadratic  |u|^2 / 2 + u'F anchor + sum_j l2_j x_j(u)^2 / 2, whose Hessian is
 /// I + K, with K the sum of f_j f_j' / l2_j over the active columns. Newton steps end once the signs of x hold still.
-template <class = void>
+template <class Real = double>
 class DualNewton {
  public:
   /// Call when F has changed in any way other than by new columns at its end.
@@ -125,8 +125,8 @@ class DualNewton {
     factor_.factor(system_, Eigen::VectorXd::Constant(root.rows(), 0.5));
   }
 
-  Eigen::MatrixXd kernel_, system_;
-  Eigen::VectorXd in_kernel_, least_ridge_;
+  Eigen::MatrixX<Real> kernel_, system_;
+  Eigen::VectorX<Real> in_kernel_, least_ridge_;
   Cholesky factor_;
   bool factored_ = false;
 };

@@ -11,7 +11,7 @@ namespace foldwise::detail {
 /// The last few solutions on a path, from which the next is predicted. Coefficients and gradients are extrapolated
 /// together, by one polynomial in lambda. The pair then anchors a quadratic model, whose minimum places the
 /// kinks where columns enter and leave, so only the smooth departure from a quadratic is left to the polynomial.
-template <class = void>
+template <class Real = double>
 class PathHistory {
  public:
   /// A lasso's path is smoothest in lambda itself, and a ridge's in its logarithm.

@@ -19,7 +19,7 @@ namespace foldwise::detail {
 /// Walks down a path of penalties (see penalty.hpp). It solves each on a small working set, screens all other columns,
 /// and lets in those that miss their conditions, until none does. A weight of 0 leaves a column unpenalized, and an
 /// infinite one leaves it out.
-template <Loss L>
+template <Loss L, class Real = double>
 class PathSolver {
  public:
   /// Works on the columns of `source`.
@@ -105,7 +105,7 @@ class PathSolver {
 
   void fit_unpenalized_columns() {
     const Eigen::VectorXd weights = take(weights_, columns_);
-    l1_ = (weights.array() > 0).cast<double>() * 1e100;
+    l1_ = (weights.array() > 0).template cast<double>() * 1e100;
     l2_.setZero(weights.size());
     newton_.solve(l1_, l2_, 1e-9 * total_weight_, std::nullopt);
     double steepest = 0;
@@ -204,14 +204,14 @@ class PathSolver {
   L& loss_;
   Standardizer* source_ = nullptr;
   double total_weight_;
-  Eigen::VectorXd weights_;
+  Eigen::VectorX<Real> weights_;
   double alpha_;
-  Eigen::VectorXd inverse_weight_;  ///< 0 for a column that is in the working set or may never be.
+  Eigen::VectorX<Real> inverse_weight_;  ///< 0 for a column that is in the working set or may never be.
   ProximalNewton<L> newton_;
   std::optional<Screen<>> screen_;
   Rows columns_;
   std::optional<Eigen::VectorXd> lasso_solution_;  ///< Set while `relax` has moved away from it.
-  Eigen::VectorXd l1_, l2_, downhill_, earlier_downhill_, steepness_;
+  Eigen::VectorX<Real> l1_, l2_, downhill_, earlier_downhill_, steepness_;
   double lambda_ = infinity, last_step_ = 0;
 };
 

@@ -72,7 +72,7 @@ void for_each_block(Standardizer& source, const Rows& columns, const Use& use) {
 
 /// Ridge with more columns than rows. The solution lies in the span of the rows, b = inverse(W) Z'a. With
 /// Z inverse(W) Z' = C C' and t = C'a, the scores are C t and the penalty is |t|^2: the same problem on n columns.
-template <Loss L, class Visit>
+template <Loss L, class Visit, class Real = double>
 [[nodiscard]] PathSolution solve_wide_ridge_path(L& loss, Standardizer& source, VectorView weights, VectorView grid,
                                                  const Visit& visit) {
   const Index n = source.rows();
@@ -80,13 +80,13 @@ template <Loss L, class Visit>
   const Rows unpenalized = unpenalized_columns(weights);
   for (Index j = 0; j < weights.size(); ++j)
     if (weights[j] < infinity) result.columns.push_back(j);
-  const Eigen::VectorXd weight = take(weights, result.columns);
-  const Eigen::VectorXd inverse_weight = (weight.array() > 0).select(weight.cwiseInverse(), 0.0);
+  const Eigen::VectorX<Real> weight = take(weights, result.columns);
+  const Eigen::VectorX<Real> inverse_weight = (weight.array() > 0).select(weight.cwiseInverse(), 0.0);
 
   result.beta = large_matrix(weight.size(), grid.size());
 
-  Eigen::MatrixXd kernel = Eigen::MatrixXd::Zero(n, n);
-  for_each_block(source, result.columns, [&](Index first, Eigen::MatrixXd& z) {
+  Eigen::MatrixX<Real> kernel = Eigen::MatrixXd::Zero(n, n);
+  for_each_block(source, result.columns, [&](Index first, Eigen::MatrixX<Real>& z) {
     for (Index j = 0; j < z.cols(); ++j) z.col(j) *= std::sqrt(inverse_weight[first + j]);
     add_outer_products(z, kernel);
   });
@@ -96,14 +96,14 @@ template <Loss L, class Visit>
   factor.factor(kernel, 1e-12 * kernel.diagonal(), &spanned);
 
   const Index kept = std::ssize(unpenalized);
-  Eigen::MatrixXd reduced(n, kept + n);
+  Eigen::MatrixX<Real> reduced(n, kept + n);
   reduced << source.load(unpenalized), factor.matrix();
   Eigen::VectorXd reduced_weights = Eigen::VectorXd::Ones(kept + n);
   reduced_weights.head(kept).setZero();
   PathSolver<L> solver(loss, reduced, source.total_weight(), reduced_weights, 0);
   // A miss of e in each of n reduced columns is at most e sqrt(n w) in an original one.
   const double spread = std::sqrt(static_cast<double>(n) * std::max(1.0, weight.maxCoeff()));
-  Eigen::MatrixXd solutions(kept + n, grid.size());
+  Eigen::MatrixX<Real> solutions(kept + n, grid.size());
   for (Index k = 0; k < grid.size(); ++k) {
     solver.solve(grid[k], aim(k, grid.size()) / spread);
     solutions.col(k) = solver.beta();
@@ -112,9 +112,9 @@ template <Loss L, class Visit>
   }
 
   // The residuals are measured afresh, on the original columns.
-  Eigen::MatrixXd per_row = Eigen::MatrixXd::Zero(n, grid.size());
+  Eigen::MatrixX<Real> per_row = Eigen::MatrixXd::Zero(n, grid.size());
   Index next_kept = 0;
-  for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixXd& z) {
+  for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixX<Real>& z) {
     auto beta = result.beta.middleRows(first, z.cols());
     cross_product(z, solutions.bottomRows(n), beta);
     beta.array().colwise() *= inverse_weight.segment(first, z.cols()).array();
@@ -127,8 +127,8 @@ template <Loss L, class Visit>
     per_row.col(k) = loss.residual() / (grid[k] * source.total_weight());
     visit(k);
   }
-  for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixXd& z) {
-    Eigen::MatrixXd miss(z.cols(), grid.size());
+  for_each_block(source, result.columns, [&](Index first, const Eigen::MatrixX<Real>& z) {
+    Eigen::MatrixX<Real> miss(z.cols(), grid.size());
     cross_product(z, per_row, miss);
     miss -= weight.segment(first, z.cols()).asDiagonal() * result.beta.middleRows(first, z.cols());
     for (Index k = 0; k < grid.size(); ++k) result.kkt[k] = std::max(result.kkt[k], miss.col(k).cwiseAbs().maxCoeff());
@@ -141,7 +141,8 @@ template <Loss L, class Visit>
 template <Loss L, Penalty P, class Visit>
 [[nodiscard]] PathSolution solve_path(L& loss, Standardizer& source, VectorView weights, const P& penalty,
                                       VectorView grid, const Visit& visit) {
-  const Index penalized = (weights.array() > 0 && weights.array() < infinity).count();
+  Index penalized = 0;
+  for (Index j = 0; j < weights.size(); ++j) penalized += weights[j] > 0 && weights[j] < infinity ? 1 : 0;
   return penalty.alpha == 0 && penalized > source.rows()
              ? solve_wide_ridge_path(loss, source, weights, grid, visit)
              : solve_sparse_path(loss, source, weights, penalty, grid, visit);

@@ -27,7 +27,7 @@ struct PathStep {
 
 /// Minimises  loss(Z b) + sum_j (l1_j |b_j| + l2_j b_j^2 / 2)  over a working set of columns Z, starting each problem
 /// from the last one's solution. Between calls the loss stands at the present coefficients.
-template <Loss L>
+template <Loss L, class Real = double>
 class ProximalNewton {
  public:
   ProximalNewton(L& loss, Index rows, Index most_columns, double total_weight, bool ridge)
@@ -79,15 +79,15 @@ class ProximalNewton {
   /// Rounds of a concave penalty's linear approximation on the quadratic model, which read no rows. They stay so near
   /// that the model holds. `l1` comes in as `slopes(beta())`, and goes out as the slopes where they ended.
   template <class Slopes>
-  void reweigh_on_model(const Slopes& slopes, Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double tolerance) {
+  void reweigh_on_model(const Slopes& slopes, Eigen::VectorXd& l1, const Eigen::VectorX<Real>& l2, double tolerance) {
     if (stale_) return;
     trial_ = beta_;
     for (int round = 0; round < 30; ++round) {
       model_.minimise(loss_, columns(), beta_, downhill_, l1, l2, 0.1 * tolerance, trial_);
-      if (!((trial_ - beta_).lpNorm<Eigen::Infinity>() < 0.02)) return;
+      if (!((trial_ - beta_).template lpNorm<Eigen::Infinity>() < 0.02)) return;
       anchor_ = slopes(trial_);
       l1.swap(anchor_);
-      if ((l1 - anchor_).lpNorm<Eigen::Infinity>() < tolerance) return;
+      if ((l1 - anchor_).template lpNorm<Eigen::Infinity>() < tolerance) return;
     }
   }
 
@@ -96,7 +96,8 @@ class ProximalNewton {
 
   /// Iterates until the conditions are missed by `tolerance` at most, or rounding stops the progress. Returns the miss.
   /// On a path, the first step is a prediction from the recorded solutions.
-  double solve(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double tolerance, std::optional<PathStep> step) {
+  double solve(const Eigen::VectorX<Real>& l1, const Eigen::VectorX<Real>& l2, double tolerance,
+               std::optional<PathStep> step) {
     double miss = kkt_miss(beta_, downhill_, l1, l2);
     int idle_steps = 0;  // those that gained nothing, though their Hessian was fresh
     for (int iteration = 0; miss > tolerance && iteration < most_iterations && idle_steps < 3; ++iteration) {
@@ -141,11 +142,12 @@ class ProximalNewton {
 
   [[nodiscard]] auto columns() const { return z_.leftCols(size()); }
 
-  static double penalty(const Eigen::VectorXd& beta, const Eigen::VectorXd& l1, const Eigen::VectorXd& l2) {
+  static double penalty(const Eigen::VectorX<Real>& beta, const Eigen::VectorX<Real>& l1,
+                        const Eigen::VectorX<Real>& l2) {
     return (beta.array().abs() * (l1.array() + 0.5 * l2.array() * beta.array().abs())).sum();
   }
 
-  [[nodiscard]] double objective(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2) const {
+  [[nodiscard]] double objective(const Eigen::VectorX<Real>& l1, const Eigen::VectorX<Real>& l2) const {
     return value_ + penalty(beta_, l1, l2);
   }
 
@@ -168,7 +170,8 @@ class ProximalNewton {
   }
 
   /// Finds the scores of the trial point, and the residual of the next penalty's.
-  void step_ahead(const PathStep& step, const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double tolerance) {
+  void step_ahead(const PathStep& step, const Eigen::VectorX<Real>& l1, const Eigen::VectorX<Real>& l2,
+                  double tolerance) {
     const double ratio = step.next / step.lambda;
     history_.predict(step.next, anchor_, anchor_downhill_);
     ahead_ = trial_;
@@ -189,7 +192,7 @@ class ProximalNewton {
   }
 
   /// Moves to the trial point, or part of the way, or not at all. Returns whether it went all the way.
-  bool advance(const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double to_beat, int most_halvings) {
+  bool advance(const Eigen::VectorX<Real>& l1, const Eigen::VectorX<Real>& l2, double to_beat, int most_halvings) {
     for (int halvings = 0; halvings <= most_halvings; ++halvings) {
       const double value = loss_.evaluate(trial_eta_);
       if (no_worse(value + penalty(trial_, l1, l2), to_beat, total_weight_)) {
@@ -208,9 +211,9 @@ class ProximalNewton {
   L& loss_;
   Index most_columns_;
   double total_weight_;
-  Eigen::MatrixXd z_;
-  Eigen::VectorXd beta_, downhill_, anchor_, anchor_downhill_, trial_, ahead_, eta_, trial_eta_;
-  Eigen::MatrixXd by_column_, by_row_;  ///< The trial point beside the one ahead.
+  Eigen::MatrixX<Real> z_;
+  Eigen::VectorX<Real> beta_, downhill_, anchor_, anchor_downhill_, trial_, ahead_, eta_, trial_eta_;
+  Eigen::MatrixX<Real> by_column_, by_row_;  ///< The trial point beside the one ahead.
   double value_;
   QuadraticModel<L> model_;
   PathHistory<> history_;

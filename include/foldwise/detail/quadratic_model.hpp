@@ -11,7 +11,7 @@ namespace foldwise::detail {
 
 /// The penalized second-order model of a loss on the working columns. Its Hessian is exact for the point of the last
 /// `refresh`, and is reused at other points: it sets the pace of convergence, never the solution.
-template <Loss L>
+template <Loss L, class Real = double>
 class QuadraticModel {
  public:
   QuadraticModel(Index most_columns, double total_weight) : most_columns_(most_columns), total_weight_(total_weight) {}
@@ -28,7 +28,7 @@ class QuadraticModel {
 
   /// Moves `x` to the minimum of the model whose loss has the gradient -`downhill` at `anchor`.
   void minimise(L& loss, MatrixView z, const Eigen::VectorXd& anchor, const Eigen::VectorXd& downhill,
-                const Eigen::VectorXd& l1, const Eigen::VectorXd& l2, double slack, Eigen::VectorXd& x) {
+                const Eigen::VectorX<Real>& l1, const Eigen::VectorX<Real>& l2, double slack, Eigen::VectorX<Real>& x) {
     const Index size = z.cols();
     // The dual is the less exact with unpenalized columns, so it waits until it is much the quicker.
     const Index primal_limit = std::max<Index>(loss.root_rows(), 128);
@@ -92,10 +92,10 @@ class QuadraticModel {
 
   Index most_columns_;
   double total_weight_;
-  Eigen::MatrixXd root_, gram_;
-  Index rooted_ = 0, crossed_ = 0;    ///< How many columns have a root, and how many have Gram entries.
-  Eigen::VectorXd diagonal_, ridge_;  ///< The two parts of the diagonal of `gram_`.
-  Eigen::VectorXd work_, slope_;
+  Eigen::MatrixX<Real> root_, gram_;
+  Index rooted_ = 0, crossed_ = 0;         ///< How many columns have a root, and how many have Gram entries.
+  Eigen::VectorX<Real> diagonal_, ridge_;  ///< The two parts of the diagonal of `gram_`.
+  Eigen::VectorX<Real> work_, slope_;
   ActiveSet<> solver_;
   DualNewton<> dual_solver_;
 };

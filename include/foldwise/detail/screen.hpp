@@ -16,11 +16,11 @@ namespace foldwise::detail {
 /// and along a path r stays close to the span of R, so few columns are left in doubt. Those are read from a copy in
 /// floats, where a product errs by at most gamma |z| |r|, with gamma = k u / (1 - k u) for k roundings of size u =
 /// 2^-24 (Higham 2002, section 3.1). What is in doubt even then is for the caller to settle in doubles.
-template <class = void>
+template <class Real = double, class Float = float>
 class Screen {
  public:
   explicit Screen(Standardizer& source)
-      : z_(large_matrix<Eigen::MatrixXf>(source.rows(), source.columns())),
+      : z_(large_matrix<Eigen::MatrixX<Float>>(source.rows(), source.columns())),
         residuals_(source.rows(), remembered),
         gradients_(source.columns(), remembered),
         // The casts add two roundings, and 1.01 covers the denominator and the arithmetic in doubles.
@@ -39,7 +39,7 @@ class Screen {
                   Eigen::VectorXd& downhill) {
     const double norm = std::max(residual.norm(), 1e-150);
     unit_ = residual / norm;
-    unit_in_floats_ = unit_.cast<float>();
+    unit_in_floats_ = unit_.template cast<float>();
     downhill.resize(z_.cols());
     if (swept_ > 0) {
       const double error = norm * extrapolate(norm, downhill);
@@ -95,13 +95,13 @@ class Screen {
     times(gradients_.leftCols(known), norm * c, downhill);
     fitted_.resize(unit_.size());
     times(basis, c, fitted_);
-    return largest_norm_ * (1.01 * (unit_ - fitted_).norm() + gamma_ * c.lpNorm<1>());
+    return largest_norm_ * (1.01 * (unit_ - fitted_).norm() + gamma_ * c.template lpNorm<1>());
   }
 
-  Eigen::MatrixXf z_;
-  Eigen::MatrixXd residuals_, gradients_;
-  Eigen::VectorXd unit_, fitted_;
-  Eigen::VectorXf unit_in_floats_, product_;
+  Eigen::MatrixX<Float> z_;
+  Eigen::MatrixX<Real> residuals_, gradients_;
+  Eigen::VectorX<Real> unit_, fitted_;
+  Eigen::VectorX<Float> unit_in_floats_, product_;
   Rows doubtful_;
   double gamma_, largest_norm_ = 0;
   Index swept_ = 0;

@@ -93,8 +93,9 @@ template <class = void>
 }
 
 /// The mean Cq of the calibrators for a target on a plate. Each must have been measured, or the mean would shift.
-[[nodiscard]] inline double calibrator_cq(const ReplicateMap& all, const std::vector<std::string>& calibrators,
-                                          const std::string& target, const std::string& plate) {
+template <class = void>
+[[nodiscard]] double calibrator_cq(const ReplicateMap& all, const std::vector<std::string>& calibrators,
+                                   const std::string& target, const std::string& plate) {
   double sum = 0;
   for (const std::string& name : calibrators) {
     const auto& targets = all.at(name);

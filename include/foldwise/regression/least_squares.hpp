@@ -57,9 +57,9 @@ class LeastSquaresModel : public LinearModel {
   }
 
   /// The rows and columns of aliased columns are 0.
-  template <class = void>
+  template <class Real = double>
   [[nodiscard]] Eigen::MatrixXd covariance() const {
-    const Eigen::VectorXd scale = residual_sd() * inverse_scale_;
+    const Eigen::VectorX<Real> scale = residual_sd() * inverse_scale_;
     return fit_.hessian.inverse().cwiseProduct(scale * scale.transpose());
   }
 

@@ -49,11 +49,11 @@ struct SquaredCorrelation {
   static constexpr Needs needs = Needs::score;
   [[nodiscard]] static std::string name() { return "squared correlation"; }
 
-  template <class = void>
+  template <class Real = double>
   [[nodiscard]] Estimate operator()(const RegressionOutcome& outcome, VectorView predictions) const {
     detail::require_finite_scores(predictions, outcome.size());
     if (outcome.size() == 0) return Estimate::undefined("there are no rows");
-    const Eigen::VectorXd share = outcome.weight() / outcome.weight().sum();
+    const Eigen::VectorX<Real> share = outcome.weight() / outcome.weight().sum();
     const detail::Moments y(outcome.response(), share);
     if (y.scale == 0) return Estimate::undefined("the response does not vary in these rows");
     const detail::Moments x(predictions, share);

@@ -33,9 +33,9 @@ class CoxModel : public HazardsModel {
   [[nodiscard]] int iterations() const { return fit_.iterations; }
 
   /// The rows and columns of aliased columns are 0.
-  template <class = void>
+  template <class Real = double>
   [[nodiscard]] Eigen::MatrixXd covariance() const {
-    Eigen::VectorXd scale = inverse_scale_;
+    Eigen::VectorX<Real> scale = inverse_scale_;
     for (const Index j : fit_.aliased) scale[j] = 0;
     return fit_.hessian.inverse().cwiseProduct(scale * scale.transpose());
   }
@@ -43,7 +43,9 @@ class CoxModel : public HazardsModel {
   /// NaN for an aliased column, and infinite for an infinite coefficient.
   template <class = void>
   [[nodiscard]] Eigen::VectorXd standard_errors() const {
-    Eigen::VectorXd result = fit_.hessian.inverse().diagonal().cwiseSqrt().cwiseProduct(inverse_scale_);
+    const Eigen::MatrixXd inverse = fit_.hessian.inverse();
+    Eigen::VectorXd result = inverse_scale_;
+    for (Index j = 0; j < result.size(); ++j) result[j] *= std::sqrt(inverse(j, j));
     for (const Index j : fit_.aliased) result[j] = missing;
     for (const Index j : fit_.infinite) result[j] = detail::infinity;
     return result;
@@ -66,6 +68,7 @@ class CoxModel : public HazardsModel {
   /// Three tests that all coefficients are 0.
   [[nodiscard]] ChiSquareTest likelihood_ratio_test() const { return {2 * (fit_.value_at_zero - fit_.value), df()}; }
   [[nodiscard]] ChiSquareTest score_test() const { return {fit_.decrement_at_zero, df()}; }
+  template <class = void>
   [[nodiscard]] ChiSquareTest wald_test() const {
     Eigen::VectorXd image(fit_.beta.size());
     detail::transpose_times(fit_.hessian.matrix(), fit_.beta, image);

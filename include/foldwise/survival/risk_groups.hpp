@@ -35,7 +35,9 @@ template <Model M>
   const Eigen::VectorXd scores = detail::checked_scores(model, train.predictors());
   // With tied scores a quantile may be the highest of them, which would leave no row above it.
   const double highest = scores.maxCoeff();
-  const double next = (scores.array() < highest).select(scores, scores.minCoeff()).maxCoeff();
+  double next = scores.minCoeff();
+  for (const double score : scores)
+    if (score < highest) next = std::max(next, score);
   const auto cutoffs_at = [&](const std::vector<double>& shares) {
     std::vector<double> cutoffs = detail::quantiles(scores, shares);
     for (double& cutoff : cutoffs) cutoff = cutoff < highest ? cutoff : next;
@@ -125,8 +127,10 @@ class RiskGroups {
   template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const RiskGroups& groups) {
     const SurvivalOutcome& outcome = groups.outcome_;
-    const std::vector<double> times =
-        detail::quantiles((outcome.event().array() > 0).select(outcome.time(), missing), {0.25, 0.5, 0.75});
+    Eigen::VectorXd event_times = outcome.time();
+    for (Index i = 0; i < outcome.size(); ++i)
+      if (outcome.event()[i] == 0) event_times[i] = missing;
+    const std::vector<double> times = detail::quantiles(event_times, {0.25, 0.5, 0.75});
     std::vector<std::string> header{"risk group", "rows", "events"};
     for (const double time : times) header.push_back("S(" + detail::significant(time) + ')');
     detail::TextTable table(header);

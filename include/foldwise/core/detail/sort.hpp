@@ -72,7 +72,8 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
 }
 
 /// The values that are not NaN, in increasing order.
-[[nodiscard]] inline std::vector<double> sorted_values(VectorView values) {
+template <class = void>
+[[nodiscard]] std::vector<double> sorted_values(VectorView values) {
   std::vector<double> sorted(values.begin(), values.end());
   std::erase_if(sorted, [](double value) { return std::isnan(value); });
   std::sort(sorted.begin(), sorted.end());
@@ -80,7 +81,8 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
 }
 
 /// The quantiles of `values` at these shares.
-[[nodiscard]] inline std::vector<double> quantiles(VectorView values, std::vector<double> shares) {
+template <class = void>
+[[nodiscard]] std::vector<double> quantiles(VectorView values, std::vector<double> shares) {
   const std::vector<double> sorted = sorted_values(values);
   for (double& share : shares) share = sorted_quantile(sorted, share);
   return shares;
@@ -88,7 +90,8 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
 
 /// The positions of the values in each of the groups that increasing `cutoffs` make. A value at a cut-off goes below
 /// it.
-[[nodiscard]] inline std::vector<Rows> grouped(VectorView values, const std::vector<double>& cutoffs) {
+template <class = void>
+[[nodiscard]] std::vector<Rows> grouped(VectorView values, const std::vector<double>& cutoffs) {
   std::vector<Rows> groups(cutoffs.size() + 1);
   for (Index i = 0; i < values.size(); ++i)
     at(groups, std::lower_bound(cutoffs.begin(), cutoffs.end(), values[i]) - cutoffs.begin()).push_back(i);
@@ -96,7 +99,8 @@ inline void sort_by_upper_half(std::vector<std::uint64_t>& items) {
 }
 
 /// Each value once, in increasing order.
-[[nodiscard]] inline Rows distinct(Rows values) {
+template <class = void>
+[[nodiscard]] Rows distinct(Rows values) {
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;

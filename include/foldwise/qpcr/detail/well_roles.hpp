@@ -99,6 +99,7 @@ namespace foldwise::detail {
 class RoleReader {
  public:
   /// `from_cfx` says that the tasks are CFX's contents. `samples` and `controls` are the user's own words for those.
+  template <class = void>
   RoleReader(const std::vector<Well>& wells, bool has_tasks, bool from_cfx, const std::vector<std::string>& samples,
              const std::vector<std::string>& controls) {
     for (const Well& well : wells) {

@@ -28,7 +28,7 @@ struct LarsSlots {
 };
 
 /// For tall data: every column, through the correlation matrix.
-template <class = void>
+template <class Real = double>
 class GramColumns : public LarsSlots {
  public:
   GramColumns(LinearProblem& problem, const CrossProducts<>& products) {
@@ -61,17 +61,17 @@ class GramColumns : public LarsSlots {
   static void trim(Index /*active*/, double /*lambda*/) {}
 
  private:
-  Eigen::MatrixXd gram_;
+  Eigen::MatrixX<Real> gram_;
 };
 
 /// For wide data: the columns that are active or near to it. A screen proves that the others do not enter.
-template <class = void>
+template <class Real = double>
 class ScreenedColumns : public LarsSlots {
  public:
   ScreenedColumns(LinearProblem& problem, const Rows& kept)
       : source_(problem.columns),
         screen_(source_),
-        outside_((source_.inverse_scale().array() > 0).cast<double>()),
+        outside_((source_.inverse_scale().array() > 0).template cast<Real>()),
         z_(source_.rows(), 0),
         residual_(source_.share().cwiseProduct(problem.response)),
         image_(Eigen::VectorXd::Zero(source_.rows())),
@@ -154,10 +154,10 @@ class ScreenedColumns : public LarsSlots {
 
   Standardizer& source_;
   Screen<> screen_;
-  Eigen::VectorXd outside_;  ///< 1 for a column that varies and is not in the working set.
-  Eigen::MatrixXd z_;
-  Eigen::VectorXd residual_, image_;  ///< Both times each row's share of the weight.
-  Eigen::VectorXd work_, steepness_;
+  Eigen::VectorX<Real> outside_;  ///< 1 for a column that varies and is not in the working set.
+  Eigen::MatrixX<Real> z_;
+  Eigen::VectorX<Real> residual_, image_;  ///< Both times each row's share of the weight.
+  Eigen::VectorX<Real> work_, steepness_;
   double first_norm_;
 };
 

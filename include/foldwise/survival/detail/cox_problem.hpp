@@ -31,7 +31,10 @@ class CoxLoss {
   [[nodiscard]] Index root_rows() const { return root_.rows(); }
   void linearize() { root_.update(sweep_); }
   void root(MatrixView z, MatrixRef out) const { root_.apply(z, out); }
-  void curve(MatrixView z, MatrixRef out) { root_.curve(z, out); }
+  template <class = void>
+  void curve(MatrixView z, MatrixRef out) {
+    root_.curve(z, out);
+  }
   void hessian(MatrixView z, MatrixRef out) { root_.information(z, out); }
 
   [[nodiscard]] const RiskSweep& sweep() const { return sweep_; }

@@ -63,6 +63,7 @@ class InformationRoot {
   }
 
   /// out = R'R z, where F = R z. R' is the recurrence run backwards.
+  template <class = void>
   void curve(MatrixView z, MatrixRef out) {
     block_.resize(rows(), std::min(width, z.cols()));
     out.setZero();

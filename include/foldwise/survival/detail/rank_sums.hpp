@@ -9,7 +9,7 @@ namespace foldwise::detail {
 /// Weights added at ranks, and their sum below a rank, each in O(log n). It is a tree of fan-out 8 whose nodes hold
 /// running sums: an update is one vector addition a level and a query one load, with none of the unpredictable branches
 /// of a Fenwick tree.
-template <class = void>
+template <class Real = double>
 class RankSums {
  public:
   /// Queries may ask for ranks up to and including `ranks`.
@@ -38,8 +38,8 @@ class RankSums {
   }
 
  private:
-  Eigen::Matrix<double, 8, 8> after_;
-  Eigen::Matrix<double, 8, Eigen::Dynamic> nodes_;
+  Eigen::Matrix<Real, 8, 8> after_;
+  Eigen::Matrix<Real, 8, Eigen::Dynamic> nodes_;
   std::array<Index, 12> first_node_{};
   std::size_t levels_ = 0;
 };

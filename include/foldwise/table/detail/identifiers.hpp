@@ -1,8 +1,11 @@
 // Columns that name patients, which are no predictors, and which tell when a patient has several rows.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <foldwise/table/detail/column_names.hpp>
 #include <foldwise/table/detail/labels.hpp>
+#include <functional>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -14,9 +17,11 @@ namespace foldwise::detail {
 /// the rows are replicates, which would flatter any model unless they stay in one fold.
 template <class = void>
 void require_no_identifier(const Table& table, Index column, VectorView values) {
-  if (!(values.array() == values.array().round()).all() || values.minCoeff() == values.maxCoeff()) return;
+  const auto is_whole = [](double value) { return value == std::round(value); };
+  if (!std::all_of(values.begin(), values.end(), is_whole) || values.minCoeff() == values.maxCoeff()) return;
   const Index n = values.size();
-  const bool counts_rows = column == 0 && n >= 10 && (values.tail(n - 1).array() > values.head(n - 1).array()).all() &&
+  const bool counts_rows = column == 0 && n >= 10 &&
+                           std::adjacent_find(values.begin(), values.end(), std::greater_equal()) == values.end() &&
                            values[n - 1] - values[0] < 1.5 * static_cast<double>(n);
   const bool numbers_rows = n >= 20 && values.maxCoeff() - values.minCoeff() < 1.2 * static_cast<double>(n) &&
                             std::ssize(std::set(values.begin(), values.end())) == n;
