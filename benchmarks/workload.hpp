@@ -43,3 +43,4 @@ void add_metrics(const Workload& w);
 void add_study(const Workload& w);
 void add_workflow(const Workload& w);
 void add_files(const Workload& w);
+void add_products(const Workload& w);
