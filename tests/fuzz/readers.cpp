@@ -2,12 +2,12 @@
 #include <cstdint>
 #include <foldwise/io/model_file.hpp>
 #include <foldwise/model/formula.hpp>
-#include <foldwise/model/score_table.hpp>
 #include <foldwise/model/scorer.hpp>
 #include <foldwise/qpcr/cq_table.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/regression/from_table.hpp>
 #include <foldwise/survival/from_table.hpp>
+#include <foldwise/table/score_table.hpp>
 #include <map>
 #include <sstream>
 

@@ -86,7 +86,7 @@ TEST_CASE("a model file that is cut short, edited into nonsense or newer gets a 
     json[Json::json_pointer(pointer)] = value;
     return fw::model_from_json(json.dump());
   };
-  CHECK_REFUSES(edited("/format", 2), "has format 2, but this version of foldwise reads up to format 1");
+  CHECK_REFUSES(edited("/format", 3), "has format 3, but this version of foldwise reads up to format 2");
   CHECK_REFUSES(fw::model_from_json("{\"a\": 1}"), "not a foldwise model file");
   CHECK_REFUSES(fw::model_from_json(std::string(100000, '[') + std::string(100000, ']')), "not a foldwise model file");
   CHECK_REFUSES(edited("/average_of/0/score/terms/0/slope", "big"),
@@ -130,4 +130,67 @@ TEST_CASE("a save that fails leaves the earlier file whole, and no draft behind"
   fw::save_model(fw::OnColumns{{"C2"}, fw::Cox{}}.fit(data), folder / "model.json");
   CHECK(fw::load_model(folder / "model.json").selected() == Names{"C2"});
   CHECK(fs::remove_all(folder) == 2);
+}
+
+TEST_CASE("a file of format 1 gains its family, its link and its terms' roles") {
+  const fw::FrozenModel model = fw::load_model(stored_format_1);
+  CHECK((model.family == "survival" && model.link == fw::Link::log_hazard));
+  CHECK(model.schema().term(model.schema().find("G calibrator", "")).role == fw::Term::Role::calibrator);
+  CHECK(model.schema().undetected_mark("G").has_value());
+
+  const fw::FrozenModel line = fw::load_model(stored_format_1.parent_path() / "format-1-regression.json");
+  CHECK((line.family == "regression" && line.link == fw::Link::identity));
+  CHECK(line.predict(fw::parse_table("a,g\n2.5,v\n"))[0] == near(3 + 2 * 2.5 + 10, 1e-12));
+}
+
+TEST_CASE("the stored file of format 2 opens, and its score is the sum of its parts") {
+  const fw::FrozenModel model = fw::load_model(stored_format_1.parent_path() / "format-2.json");
+  const fw::Predictors x = model.predictors(fw::parse_table("bmi,sex,age\n20,m,60\n27.5,f,\n50,f,40\n"));
+  const VectorXd bmi{{0.5, 0.25, 1}};  // the knots are (15, 1), (25, 0) and (35, 1)
+  const VectorXd scores = VectorXd{{-1 + 0.25 + 1, -1 - 0.25, -1 - 0.25 - 1}} + bmi;
+  CHECK(gap(model.predict(x), scores) < 1e-15);
+  CHECK(gap(model.mean(x), 1 / (1 + (-scores).array().exp())) < 1e-15);
+  CHECK(model.out_of_range(x).at(0).clamped);
+  check_survives(model, x);
+
+  const std::vector<fw::TermPart> parts = fw::parts_of(model, x);
+  REQUIRE(parts.size() == 3);
+  using Shape = fw::TermPart::Shape;
+  CHECK((parts[0].shape == Shape::slope && parts[1].shape == Shape::levels && parts[2].shape == Shape::curve));
+  CHECK((parts[2].term == "bmi" && gap(parts[2].values, bmi) < 1e-15));
+  CHECK(gap(parts[0].values + parts[1].values + parts[2].values, scores.array() + 1) < 1e-15);
+
+  fw::FrozenModel unsorted = model;
+  unsorted.curves[0].knots[1] = 99;
+  CHECK(REFUSAL(fw::model_to_json(unsorted)).code == "cannot_save");
+}
+
+namespace {
+
+/// A user's own step: it caps every value.
+struct CapStep {
+  static constexpr std::string_view kind = "cap";
+  fw::Schema schema = fw::Schema();
+  double cap = 0;
+
+  [[nodiscard]] const fw::Schema& output() const { return schema; }
+  void map(fw::MatrixView in, fw::MatrixRef out) const { out = in.cwiseMin(cap); }
+  [[nodiscard]] fw::Predictors apply(const fw::Predictors& x) const { return fw::apply_step(*this, x); }
+  void describe(fw::Archive& archive) { archive.field("cap", cap); }
+  void write(fw::Recipe& recipe) const { recipe.line("Cap every value at ", cap); }
+};
+
+struct Cap {
+  [[nodiscard]] static CapStep fit(const fw::SurvivalData& train) { return {train.schema(), 26}; }
+};
+
+}  // namespace
+
+TEST_CASE("a step of a user's own is saved, written out and loaded") {
+  const auto data = simulate({});
+  const auto model = fw::Pipeline{Cap{}, fw::Cox{}}.fit(data);
+  const std::string text = fw::model_to_json(model);
+  CHECK(fw::formula(model).starts_with("Cap every value at 26\n"));
+  CHECK(gap(fw::model_from_json<CapStep>(text).predict(data.predictors()), model.predict(data.predictors())) == 0);
+  CHECK(REFUSAL(fw::model_from_json(text)).code == "damaged_model");
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <foldwise/io/detail/system_files.hpp>
 #include <foldwise/io/replace_file.hpp>
-#include <foldwise/io/system_files.hpp>
 #include <set>
 #include <string>
 #include <system_error>

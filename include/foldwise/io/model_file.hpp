@@ -4,8 +4,17 @@
 #include <cstdint>
 #include <filesystem>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/io/detail/format_1.hpp>
+#include <foldwise/io/detail/json_archive.hpp>
 #include <foldwise/io/detail/model_format.hpp>
 #include <foldwise/io/replace_file.hpp>
+#include <foldwise/model/cut_step.hpp>
+#include <foldwise/model/fill_step.hpp>
+#include <foldwise/model/keep_step.hpp>
+#include <foldwise/model/power_step.hpp>
+#include <foldwise/model/product_step.hpp>
+#include <foldwise/model/regression_fill_step.hpp>
+#include <foldwise/qpcr/cq_step.hpp>
 #include <foldwise/table/read_table.hpp>
 #include <string>
 #include <string_view>
@@ -13,7 +22,7 @@
 namespace foldwise {
 
 /// The format that is written. Every later version of foldwise reads it.
-inline constexpr int model_format = 1;
+inline constexpr int model_format = 2;
 
 namespace detail {
 
@@ -35,48 +44,80 @@ inline void require_shallow(const std::string& source, std::string_view json) {
   }
 }
 
-template <class Archive>
-void describe_file(Archive& archive, FrozenModel& model) {
+/// The library's steps, and these of a user's.
+template <class... Own>
+[[nodiscard]] StepReaders step_readers() {
+  return {Step::reader_of<Own>()...,
+          Step::reader_of<FillStep>(),
+          Step::reader_of<KeepStep>(),
+          Step::reader_of<ProductStep>(),
+          Step::reader_of<CutStep>(),
+          Step::reader_of<PowerStep>(),
+          Step::reader_of<RegressionFillStep>(),
+          Step::reader_of<CqStep>()};
+}
+
+inline void add_readers_of(const FrozenModel& model, StepReaders& readers) {
+  for (const Step& step : model.steps) readers.push_back(step.reader());
+  for (const FrozenModel& member : model.members) add_readers_of(member, readers);
+}
+
+inline void describe_file(Archive& archive, FrozenModel& model, const StepReaders& readers) {
   std::string marker(model_marker);
-  int format = model_format;
+  Index format = model_format;
   Schema predictors = model.schema();
   archive.field("file", marker);
   archive.field("format", format);
-  archive.require(format == 1, "the format must be 1");
-  describe_schema(archive, "predictors", predictors);
-  describe_model(archive, model, predictors);
+  archive.require(format == model_format, "the format is unknown");
+  archive.field("family", model.family);
+  archive.require(!model.family.empty(), "it names no family");
+  archive.choice("link", model.link, link_names);
+  archive.terms("predictors", predictors);
+  describe_model(archive, model, predictors, readers);
 }
 
-}  // namespace detail
-
-/// A model from the text of a model file. `source` names it in messages.
-[[nodiscard]] inline FrozenModel model_from_json(std::string_view text, const std::string& source = "the model file") {
-  using Json = detail::JsonReader::Json;
-  detail::require_model_size(source, text.size());
+[[nodiscard]] inline FrozenModel parse_model(std::string_view text, const std::string& source,
+                                             const StepReaders& readers) {
+  using Json = JsonReader::Json;
+  require_model_size(source, text.size());
   const std::string wrong_file =
       source + " is not a foldwise model file; give the model.json that a run or save_model wrote";
   if (const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
       first != std::string_view::npos && text[first] != '{')
-    detail::refuse(wrong_file);
-  detail::require_shallow(source, text);
+    refuse({"not_a_model"}, wrong_file);
+  require_shallow(source, text);
   Json json;
   try {
     json = Json::parse(text);
   } catch (const Json::exception& error) {
-    detail::refuse(source, " is cut short, or is not JSON; use a whole copy (",
-                   detail::printable(error.what()).substr(0, 200), ')');
+    refuse({"damaged_model"}, source, " is cut short, or is not JSON; use a whole copy (",
+           printable(error.what()).substr(0, 200), ')');
   }
-  if (!json.is_object() || !json.contains("file") || json["file"] != detail::model_marker) detail::refuse(wrong_file);
+  if (!json.is_object() || !json.contains("file") || json["file"] != model_marker) refuse({"not_a_model"}, wrong_file);
   if (json["format"].is_number_unsigned() && json["format"].get<std::uint64_t>() > model_format)
-    detail::refuse(source, " has format ", json["format"].get<std::uint64_t>(),
-                   ", but this version of foldwise reads up to format ", model_format, "; upgrade foldwise");
+    refuse({"newer_format"}, source, " has format ", json["format"].get<std::uint64_t>(),
+           ", but this version of foldwise reads up to format ", model_format, "; upgrade foldwise");
   FrozenModel model;
+  const auto damaged = [&](const std::string& problem) {
+    refuse({"damaged_model"}, source, " is damaged: ", problem, ". Use a copy that has not been edited");
+  };
   try {
-    detail::JsonReader::read(json, "", [&](detail::JsonReader& reader) { detail::describe_file(reader, model); });
+    if (json["format"] == 1U) upgrade_format_1(json);
+    JsonReader::read(json, "", [&](Archive& reader) { describe_file(reader, model, readers); });
   } catch (const InputError& error) {
-    detail::refuse(source, " is damaged: ", error.reason(), ". Use a copy that has not been edited");
+    damaged(error.reason());
+  } catch (const Json::exception& error) {
+    damaged(printable(error.what()).substr(0, 200));
   }
   return model;
+}
+
+}  // namespace detail
+
+/// A model from the text of a model file. `source` names it in messages. Name any steps of your own that it may have.
+template <SavableStep... OwnSteps>
+[[nodiscard]] FrozenModel model_from_json(std::string_view text, const std::string& source = "the model file") {
+  return detail::parse_model(text, source, detail::step_readers<OwnSteps...>());
 }
 
 /// The text of a model file, for a fitted model or a frozen one. It has been read back, so it will load.
@@ -85,7 +126,7 @@ template <HasFreeze M>
   if (!usable(status_of(fitted))) detail::refuse("the model cannot be saved: ", describe(status_of(fitted)));
   FrozenModel model = fitted.freeze();
   detail::JsonWriter writer;
-  detail::describe_file(writer, model);
+  detail::describe_file(writer, model, {});
   std::string text;
   try {
     text = writer.json.dump(1) + '\n';
@@ -93,7 +134,9 @@ template <HasFreeze M>
     detail::refuse(
         "the model cannot be saved: the name of a column or a category is not UTF-8; save the table as CSV UTF-8");
   }
-  static_cast<void>(model_from_json(text, "the model to be saved"));
+  detail::StepReaders readers;
+  detail::add_readers_of(model, readers);
+  static_cast<void>(detail::parse_model(text, "the model to be saved", readers));
   return text;
 }
 
@@ -103,8 +146,11 @@ void save_model(const M& fitted, const std::filesystem::path& path) {
   replace_file(path, model_to_json(fitted));
 }
 
-[[nodiscard]] inline FrozenModel load_model(const std::filesystem::path& path) {
-  return model_from_json(detail::read_file(path, detail::require_model_size), detail::printable(path.string()));
+/// Opens a file of any format so far. Name any steps of your own that it may have.
+template <SavableStep... OwnSteps>
+[[nodiscard]] FrozenModel load_model(const std::filesystem::path& path) {
+  return model_from_json<OwnSteps...>(detail::read_file(path, detail::require_model_size),
+                                      detail::printable(path.string()));
 }
 
 }  // namespace foldwise

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <foldwise/io/file_record.hpp>
-#include <foldwise/io/output_checks.hpp>
+#include <foldwise/io/detail/file_record.hpp>
+#include <foldwise/io/detail/output_checks.hpp>
 #include <foldwise/io/replace_file.hpp>
 #include <optional>
 #include <string>

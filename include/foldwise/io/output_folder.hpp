@@ -2,10 +2,10 @@
 #pragma once
 
 #include <filesystem>
-#include <foldwise/io/file_record.hpp>
+#include <foldwise/io/detail/file_record.hpp>
+#include <foldwise/io/detail/output_checks.hpp>
+#include <foldwise/io/detail/unrecorded_results.hpp>
 #include <foldwise/io/file_set.hpp>
-#include <foldwise/io/output_checks.hpp>
-#include <foldwise/io/unrecorded_results.hpp>
 #include <optional>
 #include <set>
 #include <string>

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 #include <foldwise/core/error.hpp>
-#include <foldwise/io/system_files.hpp>
+#include <foldwise/io/detail/system_files.hpp>
 #include <random>
 #include <string>
 #include <string_view>

@@ -3,6 +3,8 @@
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/times.hpp>
+#include <foldwise/model/detail/terms_used.hpp>
 #include <foldwise/model/frozen_model.hpp>
 #include <memory>
 #include <ostream>
@@ -12,7 +14,8 @@
 
 namespace foldwise {
 
-/// Any model, with its type erased. Asking for what the model does not offer throws an `Error` that names it.
+/// Any model, with its type erased. Asking for what the model does not offer throws an `InputError` that names it,
+/// with the code "not_offered".
 class AnyModel {
  public:
   template <class M>
@@ -30,6 +33,11 @@ class AnyModel {
   [[nodiscard]] bool has_coefficients() const { return held_->has_coefficients(); }
   [[nodiscard]] FitStatus status() const { return held_->status(); }
   [[nodiscard]] FrozenModel freeze() const { return held_->freeze(); }
+  [[nodiscard]] bool has_freeze() const { return held_->has_freeze(); }
+  [[nodiscard]] Ties ties() const { return held_->ties(); }
+
+  /// The positions of the terms of `schema` that it uses, where it was fitted to those.
+  [[nodiscard]] Rows terms_used(const Schema& schema) const { return held_->terms_used(schema); }
 
   /// The model itself, or null if it is not an `M`.
   template <class M>
@@ -55,10 +63,15 @@ class AnyModel {
     [[nodiscard]] virtual bool has_coefficients() const = 0;
     [[nodiscard]] virtual FitStatus status() const = 0;
     [[nodiscard]] virtual FrozenModel freeze() const = 0;
+    [[nodiscard]] virtual bool has_freeze() const = 0;
+    [[nodiscard]] virtual Ties ties() const = 0;
+    [[nodiscard]] virtual Rows terms_used(const Schema& schema) const = 0;
     virtual void print(std::ostream& out) const = 0;
   };
 
-  [[noreturn]] static void lacks(const char* member) { detail::refuse("this model has no ", member, "; give it one"); }
+  [[noreturn]] static void lacks(const char* member) {
+    detail::refuse({"not_offered"}, "this model has no ", member, "; give it one");
+  }
 
   template <class M>
   struct Holder final : Held {
@@ -70,6 +83,7 @@ class AnyModel {
     [[nodiscard]] bool has_selected() const override { return offers_selected(model); }
     [[nodiscard]] bool has_survival() const override { return offers_survival(model); }
     [[nodiscard]] bool has_coefficients() const override { return offers_coefficients(model); }
+    [[nodiscard]] bool has_freeze() const override { return offers_freeze(model); }
     [[nodiscard]] FitStatus status() const override { return status_of(model); }
 
     [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const override {
@@ -87,6 +101,14 @@ class AnyModel {
     [[nodiscard]] FrozenModel freeze() const override {
       if constexpr (HasFreeze<M>) return model.freeze();
       lacks("freeze()");
+    }
+    [[nodiscard]] Ties ties() const override {
+      if constexpr (requires { Ties{model.ties()}; }) return model.ties();
+      return Ties::efron;
+    }
+    [[nodiscard]] Rows terms_used(const Schema& schema) const override {
+      if constexpr (HasSelected<M>) return detail::terms_used(model, schema);
+      lacks("selected()");
     }
     void print(std::ostream& out) const override {
       if constexpr (requires { out << model; }) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/detail/large_matrix.hpp>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/times.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/data/groups.hpp>
-#include <foldwise/survival/outcome.hpp>
 #include <map>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ struct BaselineHazard {
   }
 
   /// The same, rows x times.
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd survival(VectorView scores, const Groups& stratum,
                                          const std::vector<double>& times) const {
     Eigen::MatrixXd result = detail::large_matrix(scores.size(), std::ssize(times));
@@ -57,7 +59,8 @@ struct BaselineHazard {
   static double survival_at(double log_h, double score) { return std::exp(-std::exp(log_h + score)); }
 
   [[nodiscard]] const Stratum& find(const std::string& name) const {
-    if (strata.empty()) detail::refuse("a model of a continuous outcome has no survival curves; use its score");
+    if (strata.empty())
+      detail::refuse({"not_offered"}, "this model has no baseline hazard, and so no survival curves; use its score");
     if (strata.size() == 1 && strata.front().name.empty()) return strata.front();
     const auto found =
         std::find_if(strata.begin(), strata.end(), [&](const Stratum& each) { return each.name == name; });

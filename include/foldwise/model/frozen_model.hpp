@@ -1,18 +1,30 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <foldwise/core/detail/sort.hpp>
 #include <foldwise/model/baseline_hazard.hpp>
+#include <foldwise/model/knot_curve.hpp>
 #include <foldwise/model/linear_score.hpp>
-#include <foldwise/model/steps.hpp>
-#include <foldwise/table/new_rows.hpp>
+#include <foldwise/model/link.hpp>
+#include <foldwise/model/step.hpp>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace foldwise {
+
+class Table;
+
+/// The columns of a table that hold new rows' stratum and offset, for a model that was trained with them.
+struct NewRowColumns {
+  std::string stratum{};
+  std::string offset{};
+  std::vector<std::string> trust{};  ///< Columns in which a 999 or the like is a true value.
+};
 
 namespace detail {
 
@@ -38,72 +50,89 @@ template <class M>
 
 }  // namespace detail
 
-/// Any built-in model as plain data: steps, then a linear score, then for survival a baseline hazard. It holds nothing
-/// per row.
+/// Any built-in model as plain data: steps, then a score that sums the terms' parts, and the link that gives it
+/// meaning. It holds nothing per row.
 struct FrozenModel {
   std::vector<Step> steps{};
-  LinearScore score{};
-  BaselineHazard baseline{};
+  LinearScore score{};        ///< The level, and the parts that are slopes or levels of a category.
+  BaselineHazard baseline{};  ///< For `Link::log_hazard`.
   /// After multiple imputation: the models whose predictions are averaged. `score` then holds only their schema.
   std::vector<FrozenModel> members{};
   std::vector<double> horizons{};  ///< The times at which it was validated, if whoever saved it said so.
   /// Columns whose coefficient tends to infinity. Scores still rank rows, but risks mean nothing, so it cannot be
   /// saved.
   std::vector<std::string> infinite{};
+  std::vector<KnotCurve> curves{};  ///< The other parts, on columns of `score.schema`.
+  std::string family{};             ///< The name of its outcome's `Family`.
+  Link link = Link::identity;
 
   /// The predictors that it asks for.
-  [[nodiscard]] const Schema& schema() const { return steps.empty() ? score.schema : detail::input_of(steps.front()); }
+  [[nodiscard]] const Schema& schema() const { return steps.empty() ? score.schema : steps.front().input(); }
 
   /// The names of the terms that a prediction depends on: those selected, and those that normalise or impute them.
+  template <class = void>
   [[nodiscard]] std::set<std::string> needs() const {
     const std::vector<std::string> used = selected();
     std::set<std::string> needed(used.begin(), used.end());
     for (const FrozenModel& member : members) needed.merge(member.needs());
-    const auto add = [&](const auto& step) {
-      if constexpr (requires { step.add_needs(needed); }) step.add_needs(needed);
-    };
-    for (std::size_t k = steps.size(); k > 0; --k) std::visit(add, steps[k - 1]);
+    for (std::size_t k = steps.size(); k > 0; --k) steps[k - 1].add_needs(needed);
     return needed;
   }
 
   /// A table's rows, as this model takes them. Columns are matched by name, and only those that it `needs` are read.
-  [[nodiscard]] Predictors predictors(const Table& table, const NewRowColumns& columns = {}) const {
-    return detail::new_rows(table, schema(), needs(), columns);
+  template <std::same_as<Table> T>
+  [[nodiscard]] Predictors predictors(const T& table, const NewRowColumns& columns = {}) const {
+    return predictors_like(schema(), table, columns,
+                           needs());  // found with the table's header, which this one does without
   }
 
-  [[nodiscard]] Eigen::VectorXd predict(const Table& table, const NewRowColumns& columns = {}) const {
+  template <std::same_as<Table> T>
+  [[nodiscard]] Eigen::VectorXd predict(const T& table, const NewRowColumns& columns = {}) const {
     return predict(predictors(table, columns));
   }
 
   /// The columns that the score sees.
+  template <class = void>
   [[nodiscard]] Predictors transform(Predictors x) const {
-    for (const Step& step : steps) x = std::visit([&](const auto& each) { return each.apply(x); }, step);
+    for (const Step& step : steps) x = step.apply(x);
     return x;
   }
 
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& given) const {
     const Predictors x = transform(given);
-    if (members.empty()) return score.predict(x);
+    if (members.empty()) return own_score(x);
     return detail::mean_over(members, [&](const FrozenModel& member) { return member.predict(x); });
   }
 
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& given, const std::vector<double>& times) const {
     const Predictors x = transform(given);
     if (!members.empty())
       return detail::mean_over(members, [&](const FrozenModel& member) { return member.survival(x, times); });
-
-    return baseline.survival(score.predict(x), x.stratum(), times);
+    return baseline.survival(own_score(x), x.stratum(), times);
   }
 
+  /// The score on the scale of the outcome: see `inverse_link`.
+  template <class = void>
+  [[nodiscard]] Eigen::VectorXd mean(const Predictors& given) const {
+    const Predictors x = transform(given);
+    if (!members.empty()) return detail::mean_over(members, [&](const FrozenModel& member) { return member.mean(x); });
+    Eigen::VectorXd values = own_score(x);
+    for (double& value : values) value = inverse_link(link, value);
+    return values;
+  }
+
+  [[nodiscard]] bool has_survival() const { return link == Link::log_hazard; }
+
   /// The values that the model needs and that lie outside their training range, by row. A gene's is its expression.
+  template <class = void>
   [[nodiscard]] std::vector<OutOfRange> out_of_range(Predictors x) const {
     std::vector<OutOfRange> found;
-    const auto look = [&](const auto& step) {
-      if constexpr (requires { step.find_out_of_range(x, found); })
-        step.find_out_of_range(conform(x, step.schema), found);
+    for (const Step& step : steps) {
+      step.find_out_of_range(x, found);
       x = step.apply(x);
-    };
-    for (const Step& step : steps) std::visit(look, step);
+    }
     x = conform(x, score.schema);
     for (Index k = 0; k < score.range.cols(); ++k) {
       const Index column = detail::at(score.columns, k);
@@ -111,6 +140,8 @@ struct FrozenModel {
       if (term.sources.empty())
         detail::find_out_of_range(x, column, score.range(0, k), score.range(1, k), false, found);
     }
+    for (const KnotCurve& curve : curves)
+      detail::find_out_of_range(x, curve.column, curve.knots.front(), curve.knots.back(), true, found);
     for (const FrozenModel& member : members)
       for (OutOfRange& each : member.out_of_range(x)) found.push_back(std::move(each));
     const std::set<std::string> needed = needs();
@@ -124,14 +155,15 @@ struct FrozenModel {
 
   /// The terms that it needs and that some of these rows lack, each with the number of such rows. A non-detect is no
   /// gap.
+  template <class = void>
   [[nodiscard]] std::vector<std::pair<std::string, Index>> gaps(const Predictors& x) const {
     const std::set<std::string> needed = needs();
     std::vector<std::pair<std::string, Index>> result;
     for (const Term& term : x.schema().terms()) {
-      if (!needed.contains(term.name) || detail::serves_cq(x.schema(), term)) continue;
+      if (!needed.contains(term.name) || term.role != Term::Role::predictor) continue;
       const Eigen::VectorXd values = x.column(term.name);
-      const Eigen::VectorXd undetected =
-          detail::is_raw_cq(x.schema(), term.name) ? x.column(undetected_term(term.name).name) : Eigen::VectorXd();
+      const std::optional<Index> mark = x.schema().undetected_mark(term.name);
+      const Eigen::VectorXd undetected = mark ? x.column(x.schema().first_column(*mark)) : Eigen::VectorXd();
       Index lacking = 0;
       for (Index i = 0; i < x.rows(); ++i)
         lacking += std::isnan(values[i]) && !(undetected.size() > 0 && undetected[i] > 0) ? 1 : 0;
@@ -140,18 +172,38 @@ struct FrozenModel {
     return result;
   }
 
-  /// One for each column of `score.schema`. Members' are averaged, with 0 where one leaves a column out.
+  /// The slope of each column of `score.schema`. Members' are averaged, with 0 where one leaves a column out.
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd coefficients() const {
     if (members.empty()) return score.coefficients();
     return detail::mean_over(members, [&](const FrozenModel& member) { return member.coefficients_in(score.schema); });
   }
 
+  template <class = void>
   [[nodiscard]] std::vector<std::string> selected() const {
-    return members.empty() ? score.selected() : detail::selected_by_any(members);
+    if (!members.empty()) return detail::selected_by_any(members);
+    Rows columns = score.columns;
+    for (const KnotCurve& curve : curves) columns.push_back(curve.column);
+    return score.schema.sources_of(detail::distinct(columns));
   }
-  [[nodiscard]] FrozenModel freeze() const { return *this; }
+  template <class = void>
+  [[nodiscard]] FrozenModel freeze() const {
+    return *this;
+  }
 
  private:
+  template <class = void>
+  [[nodiscard]] Eigen::VectorXd own_score(const Predictors& given) const {
+    const Predictors x = conform(given, score.schema);
+    Eigen::VectorXd scores = score.predict(x);
+    for (const KnotCurve& curve : curves) {
+      x.require_complete(curve.column, "predict");
+      for (Index i = 0; const double value : x.column(curve.column)) scores[i++] += curve(value);
+    }
+    return scores;
+  }
+
+  template <class = void>
   [[nodiscard]] Eigen::VectorXd coefficients_in(const Schema& wider) const {
     const Eigen::VectorXd own = coefficients();
     Eigen::VectorXd result = Eigen::VectorXd::Zero(wider.columns());

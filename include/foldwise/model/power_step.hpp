@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/model/step_parts.hpp>
+#include <foldwise/model/step.hpp>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -46,12 +47,15 @@ struct Curve {
 
 /// Replaces each curved column, where it stands, by its powers.
 struct PowerStep {
+  static constexpr std::string_view kind = "powers";
+
   Schema schema = Schema();
   std::vector<Curve> curves{};  ///< By increasing column.
   Schema result = Schema();
 
   [[nodiscard]] const Schema& output() const { return result; }
 
+  template <class = void>
   void map(MatrixView in, MatrixRef out) const {
     auto curve = curves.begin();
     for (Index j = 0, next = 0; j < in.cols(); ++j) {
@@ -64,13 +68,45 @@ struct PowerStep {
     }
   }
 
+  template <class = void>
   [[nodiscard]] Predictors apply(const Predictors& x) const {
-    return curves.empty() ? conform(x, schema) : detail::mapped(*this, x);
+    return curves.empty() ? conform(x, schema) : apply_step(*this, x);
   }
 
+  template <class = void>
   void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
     for (const Curve& curve : curves)
       detail::find_out_of_range(x, curve.column, curve.lowest, curve.highest, true, found);
+  }
+
+  template <class = void>
+  void describe(Archive& archive) {
+    Index columns = schema.columns();
+    Index last = -1;
+    archive.list("curves", curves, [&](Archive& each, Curve& curve) {
+      each.column(schema, curve.column);
+      each.require(curve.column > std::exchange(last, curve.column), "the curves are out of order");
+      each.field("powers", curve.powers);
+      each.field("shift", curve.shift);
+      each.field("scale", curve.scale);
+      each.range(curve.lowest, curve.highest);
+      const auto usual = [](double power) { return std::abs(power) <= 3; };
+      each.require(!curve.powers.empty() && curve.powers.size() <= 2 &&
+                       std::all_of(curve.powers.begin(), curve.powers.end(), usual),
+                   "a curve takes one or two powers, from -3 to 3");
+      each.require(curve.scale > 0 && curve.lowest + curve.shift > 0,
+                   "the scale and the shifted values must be positive");
+      columns += std::ssize(curve.powers) - 1;
+    });
+    archive.gives(result, columns);
+  }
+
+  template <class = void>
+  void write(Recipe& recipe) const {
+    for (const Curve& curve : curves)
+      if (recipe.needs(schema, curve.column))
+        recipe.line("Limit ", Recipe::column(schema, curve.column), " to ", Recipe::range(curve.lowest, curve.highest),
+                    "; log is the natural one");
   }
 };
 

@@ -17,16 +17,19 @@ namespace foldwise {
 /// so threads may share it, and up to 256 columns a call allocates nothing.
 class Scorer {
  public:
+  template <class = void>
   explicit Scorer(const FrozenModel& model) : Scorer(model, model.schema()) {}
 
   /// The columns of a patient's values, in order. Those that the model does not need may be `missing`.
   [[nodiscard]] const Schema& schema() const { return schema_; }
 
+  template <class = void>
   [[nodiscard]] double score(std::span<const double> values, std::optional<double> offset = {}) const {
     return checked(values, offset, [](const Scorer& /*leaf*/, double score) { return score; });
   }
 
   /// The probability of an event by `time`.
+  template <class = void>
   [[nodiscard]] double risk(std::span<const double> values, double time, const std::string& stratum = {},
                             std::optional<double> offset = {}) const {
     return 1 - checked(values, offset,
@@ -45,18 +48,23 @@ class Scorer {
 
   static constexpr std::size_t on_stack = 256;
 
+  template <class = void>
   Scorer(const FrozenModel& model, Schema given)
-      : schema_(std::move(given)), score_(model.score), baseline_(model.baseline), widest_(schema_.columns()) {
+      : schema_(std::move(given)),
+        score_(model.score),
+        curves_(model.curves),
+        baseline_(model.baseline),
+        widest_(schema_.columns()) {
     Schema current = schema_;
     const auto add = [&](const Schema& wanted, const std::optional<Step>& step) {
       Rows from = columns_of(wanted, current);
-      current = step ? detail::output_of(*step) : wanted;
+      current = step ? step->output() : wanted;
       widest_ = std::max(widest_, current.columns());
       const bool moves = from != detail::sequence(std::ssize(from));
-      const bool computes = step && !std::holds_alternative<KeepStep>(*step);
+      const bool computes = step && !step->only_selects();
       if (moves || computes) stages_.push_back({std::move(from), computes ? step : std::nullopt, current.columns()});
     };
-    for (const Step& step : model.steps) add(detail::input_of(step), step);
+    for (const Step& step : model.steps) add(step.input(), step);
     add(score_.schema, std::nullopt);
     for (const FrozenModel& member : model.members) members_.push_back(Scorer(member, current));
   }
@@ -98,37 +106,40 @@ class Scorer {
       for (Index k = 0; const Index column : stage.from) gathered[k++] = current[column];
       current = result;
       if (stage.step) {
-        std::visit(
-            [&](const auto& step) { step.map(Row(gathered, 1, std::ssize(stage.from)), Row(result, 1, stage.width)); },
-            *stage.step);  // NOLINT(bugprone-unchecked-optional-access): it is checked above
+        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is checked above
+        stage.step->map(Row(gathered, 1, std::ssize(stage.from)), Row(result, 1, stage.width));
       } else {
         std::copy_n(gathered, stage.width, result);
       }
     }
-    if (members_.empty()) return read(*this, linear_score(current, offset));
+    if (members_.empty()) return read(*this, own_score(current, offset));
     double sum = 0;
     for (const Scorer& member : members_)
       sum += member.evaluate({current, static_cast<std::size_t>(score_.schema.columns())}, offset, read);
     return sum / static_cast<double>(members_.size());
   }
 
-  [[nodiscard]] double linear_score(const double* values, std::optional<double> offset) const {
+  [[nodiscard]] double own_score(const double* values, std::optional<double> offset) const {
     if (offset.has_value() != score_.has_offset || !std::isfinite(offset.value_or(0)))
       detail::refuse("the model was trained with",
                      score_.has_offset ? " an offset; give the patient a finite one" : "out an offset; give none");
     double score = offset.value_or(0) + score_.level;
-    for (Index k = 0; const Index column : score_.columns) {
-      if (std::isnan(values[column]))
-        detail::refuse(detail::quote(score_.schema.sources_of({column}).front()),
-                       " is missing, and this model does not impute it");
-      score_.add_term(k++, values + column, &score, 1);
-    }
+    const auto known = [&](Index column) {
+      if (std::isnan(values[column])) {
+        const std::string term = score_.schema.sources_of({column}).front();
+        detail::refuse({"missing_value", term}, detail::quote(term), " is missing, and this model does not impute it");
+      }
+      return values + column;
+    };
+    for (Index k = 0; const Index column : score_.columns) score_.add_term(k++, known(column), &score, 1);
+    for (const KnotCurve& curve : curves_) score += curve(*known(curve.column));
     if (!std::isfinite(score)) throw Error("the score is not finite");
     return score;
   }
 
   Schema schema_;
   LinearScore score_;
+  std::vector<KnotCurve> curves_;
   BaselineHazard baseline_;
   Index widest_;
   std::vector<Stage> stages_;

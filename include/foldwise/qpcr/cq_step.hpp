@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/data/cq_terms.hpp>
-#include <foldwise/model/step_parts.hpp>
+#include <foldwise/model/step.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +12,8 @@ namespace foldwise {
 
 /// Cq to log2 expression: the mean over the references of Cq log2(efficiency), less the same of the target.
 struct CqStep {
+  static constexpr std::string_view kind = "normalise_cq";
+
   struct Gene {
     Index column = 0;
     Index undetected = 0;   ///< The column that marks a non-detect.
@@ -50,6 +52,7 @@ struct CqStep {
     return gene.calibrator < 0 ? raw : raw - (calibrator - gene.usual_calibrator);
   }
 
+  template <class = void>
   void map(MatrixView in, MatrixRef out) const {
     for (Index k = 0; const Index column : passed) out.col(k++) = in.col(column);
     for (Index i = 0; i < in.rows(); ++i) {
@@ -63,13 +66,15 @@ struct CqStep {
     }
   }
 
+  template <class = void>
   [[nodiscard]] Predictors apply(const Predictors& given) const {
     const Predictors x = conform(given, schema);
     require_references(x);
-    return detail::mapped(*this, x);
+    return apply_step(*this, x);
   }
 
   /// Refuses a row that lacks a reference gene, by its number.
+  template <class = void>
   void require_references(const Predictors& x) const {
     const Eigen::MatrixXd values = x.matrix();
     for (const Gene& gene : references)
@@ -79,6 +84,7 @@ struct CqStep {
   }
 
   /// A reference far from its range means too little RNA, or too much, and a calibrator another material.
+  template <class = void>
   void find_out_of_range(const Predictors& x, std::vector<OutOfRange>& found) const {
     for (const Gene& gene : references)
       detail::find_out_of_range(x, gene.column, gene.lowest, gene.highest, false, found);
@@ -88,12 +94,72 @@ struct CqStep {
           detail::find_out_of_range(x, gene.calibrator, gene.lowest_calibrator, gene.highest_calibrator, false, found);
   }
 
+  template <class = void>
   void add_needs(std::set<std::string>& needed) const {
     const auto name = [&](Index column) { return schema.column_name(column); };
     for (const Gene& gene : references) needed.insert(name(gene.column));
     for (const std::vector<Gene>* genes : {&references, &targets})
       for (const Gene& gene : *genes)
         if (gene.calibrator >= 0 && needed.contains(name(gene.column))) needed.insert(name(gene.calibrator));
+  }
+
+  template <class = void>
+  void describe(Archive& archive) {
+    const auto describe_gene = [&](Archive& each, Gene& gene) {
+      each.column(schema, gene.column);
+      const auto companion = [&](const std::string& name) { return schema.first_column(schema.find(name, "a gene")); };
+      const std::string name = schema.column_name(gene.column);
+      gene.undetected = companion(undetected_term(name).name);
+      double usual = gene.calibrator < 0 ? missing : gene.usual_calibrator;
+      each.field_or("usual_calibrator", usual, missing);
+      gene.calibrator = std::isnan(usual) ? -1 : companion(calibrator_name(name));
+      gene.usual_calibrator = std::isnan(usual) ? 0 : usual;
+      each.field("log2_efficiency", gene.log2_efficiency);
+      each.require(gene.log2_efficiency > 0 && gene.log2_efficiency < 2, "the efficiency is impossible");
+      each.field_or("undetected_as", gene.undetected_as, missing);
+      each.field("ever_detected", gene.ever_detected);
+      each.range(gene.lowest, gene.highest);
+      if (gene.calibrator >= 0)
+        each.object("calibrator_range",
+                    [&](Archive& range) { range.range(gene.lowest_calibrator, gene.highest_calibrator); });
+    };
+    archive.list("passed", passed, [&](Archive& each, Index& column) { each.column(schema, column); });
+    archive.list("references", references, describe_gene);
+    archive.require(!references.empty(), "there is no reference gene");
+    archive.list("targets", targets, describe_gene);
+    archive.field("indicators", indicators);
+    archive.field("limit", limit);
+    archive.require(limit > 0 && limit <= 100, "the limit of Cq must lie in (0, 100]");
+    archive.gives(result, std::ssize(passed) + std::ssize(targets) * (indicators ? 2 : 1));
+    const auto given_as = [&](Index from, Index to) { return schema.column_name(from) == result.column_name(to); };
+    Index next = 0;
+    for (const Index column : passed) archive.require(given_as(column, next++), "it gives its columns other names");
+    for (const Gene& gene : targets)
+      archive.require(given_as(gene.column, std::exchange(next, next + (indicators ? 2 : 1))),
+                      "it gives its targets other names");
+  }
+
+  template <class = void>
+  void write(Recipe& recipe) const {
+    const auto cq_of = [&](const Gene& gene) {
+      std::string value = "Cq(" + Recipe::column(schema, gene.column) + ')';
+      if (gene.calibrator >= 0)
+        value = detail::concat('(', value, " - Cq(", Recipe::column(schema, gene.calibrator), ')',
+                               Recipe::addend(gene.usual_calibrator), ')');
+      return gene.log2_efficiency == 1 ? value : Recipe::number(gene.log2_efficiency) + " * " + value;
+    };
+    std::string sum;
+    for (const Gene& gene : references) sum += (sum.empty() ? "" : " + ") + cq_of(gene);
+    recipe.line("reference = ", references.size() == 1 ? sum : detail::concat('(', sum, ") / ", references.size()));
+    recipe.line("A Cq of ", limit, " or more counts as not detected",
+                indicators ? "; a term \"... not detected\" is then 1, and otherwise 0" : "");
+    for (const Gene& gene : targets) {
+      if (!recipe.needs(schema, gene.column)) continue;
+      recipe.line(Recipe::column(schema, gene.column), " = reference - ", cq_of(gene), "; if not detected, ",
+                  std::isnan(gene.undetected_as)
+                      ? "it is missing"
+                      : "reference" + Recipe::addend(-gene.log2_efficiency * gene.undetected_as));
+    }
   }
 
  private:

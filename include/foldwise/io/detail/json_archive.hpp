@@ -1,4 +1,4 @@
-// A writer and a strict reader with the same members, so that one description of a format serves both.
+// The two archives of a model file.
 #pragma once
 
 #include <cmath>
@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/model/archive.hpp>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -14,57 +16,49 @@
 
 namespace foldwise::detail {
 
-class JsonWriter {
+class JsonWriter final : public Archive {
  public:
   using Json = nlohmann::ordered_json;
-  static constexpr bool reading = false;
 
   Json json = Json::object();
 
-  template <class Value>
-  void field(const char* key, const Value& value) {
-    json[key] = value;
-  }
+  [[nodiscard]] bool reading() const override { return false; }
+  [[nodiscard]] bool includes(const char* /*key*/, bool wanted) const override { return wanted; }
+  void field(const char* key, bool& value) override { json[key] = value; }
+  void field(const char* key, Index& value) override { json[key] = value; }
+  void field(const char* key, double& value) override { json[key] = value; }
+  void field(const char* key, std::string& value) override { json[key] = value; }
+  void field(const char* key, std::vector<double>& value) override { json[key] = value; }
+  void field(const char* key, std::vector<std::string>& value) override { json[key] = value; }
 
-  /// A number, or null where it is `special`: NaN or infinity.
-  void field_or(const char* key, double value, double /*special*/) {
+  void field_or(const char* key, double& value, double /*special*/) override {
     json[key] = std::isfinite(value) ? Json(value) : Json();
   }
 
-  /// A value that is left out if it is empty.
-  template <class Value>
-  void optional_field(const char* key, const Value& value) {
-    if (!value.empty()) field(key, value);
-  }
-
-  template <class Describe>
-  void object(const char* key, const Describe& describe) {
+  void object(const char* key, const std::function<void(Archive&)>& describe) override {
     JsonWriter inner;
     describe(inner);
     json[key] = std::move(inner.json);
   }
 
-  /// An object for each item: `describe(archive, item)`.
-  template <class Item, class Describe>
-  void list(const char* key, std::vector<Item>& items, const Describe& describe) {
+  void objects(const char* key, Index count, const std::function<void(Archive&, Index)>& describe) override {
     Json array = Json::array();
-    for (Item& item : items) {
+    for (Index k = 0; k < count; ++k) {
       JsonWriter inner;
-      describe(inner, item);
+      describe(inner, k);
       array.push_back(std::move(inner.json));
     }
     json[key] = std::move(array);
   }
 
-  static void require(bool holds, std::string_view problem) {
-    if (!holds) refuse("the model cannot be saved: ", problem);
+  void require(bool holds, std::string_view problem) const override {
+    if (!holds) refuse({"cannot_save"}, "the model cannot be saved: ", problem);
   }
 };
 
-class JsonReader {
+class JsonReader final : public Archive {
  public:
   using Json = nlohmann::json;
-  static constexpr bool reading = true;
 
   /// `describe(reader)` on an object, which must have no other keys than those that it reads.
   template <class Describe>
@@ -76,41 +70,36 @@ class JsonReader {
       reader.require(contains(reader.read_, item.key()), "it has the unknown key " + quote(item.key()));
   }
 
-  template <class Value>
-  void field(const char* key, Value& value) {
-    convert(take(key), key, value);
-  }
+  [[nodiscard]] bool reading() const override { return true; }
+  [[nodiscard]] bool includes(const char* key, bool /*wanted*/) const override { return json_->contains(key); }
+  void field(const char* key, bool& value) override { convert(take(key), key, value); }
+  void field(const char* key, Index& value) override { convert(take(key), key, value); }
+  void field(const char* key, double& value) override { convert(take(key), key, value); }
+  void field(const char* key, std::string& value) override { convert(take(key), key, value); }
+  void field(const char* key, std::vector<double>& value) override { convert(take(key), key, value); }
+  void field(const char* key, std::vector<std::string>& value) override { convert(take(key), key, value); }
 
-  void field_or(const char* key, double& value, double special) {
+  void field_or(const char* key, double& value, double special) override {
     const Json& given = take(key);
     value = special;
     if (!given.is_null()) convert(given, key, value);
   }
 
-  template <class Value>
-  void optional_field(const char* key, Value& value) {
-    if (json_->contains(key)) field(key, value);
-  }
-
-  template <class Describe>
-  void object(const char* key, const Describe& describe) {
+  void object(const char* key, const std::function<void(Archive&)>& describe) override {
     read(take(key), concat(place_, '/', key), describe);
   }
 
-  template <class Item, class Describe>
-  void list(const char* key, std::vector<Item>& items, const Describe& describe) {
+  void objects(const char* key, Index /*count*/, const std::function<void(Archive&, Index)>& describe) override {
     const Json& array = take(key);
     require(array.is_array(), concat(quote(key), " must be a list"));
-    items.clear();
-    for (const Json& entry : array) {
-      Item item{};
-      read(entry, concat(place_, '/', key, '/', items.size()), [&](JsonReader& inner) { describe(inner, item); });
-      items.push_back(std::move(item));
+    for (Index k = 0; const Json& entry : array) {
+      read(entry, concat(place_, '/', key, '/', k), [&](Archive& inner) { describe(inner, k); });
+      ++k;
     }
   }
 
-  void require(bool holds, std::string_view problem) const {
-    if (!holds) refuse("at ", place_.empty() ? "its top" : place_, ", ", problem);
+  void require(bool holds, std::string_view problem) const override {
+    if (!holds) refuse({"damaged_model"}, "at ", place_.empty() ? "its top" : place_, ", ", problem);
   }
 
  private:

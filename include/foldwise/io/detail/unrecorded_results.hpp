@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <foldwise/core/text.hpp>
-#include <foldwise/io/file_record.hpp>
+#include <foldwise/core/detail/text.hpp>
+#include <foldwise/io/detail/file_record.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 #include <foldwise/core/error.hpp>
+#include <foldwise/io/detail/system_files.hpp>
 #include <foldwise/io/replace_file.hpp>
-#include <foldwise/io/system_files.hpp>
 #include <string>
 #include <system_error>
 #include <vector>
