@@ -1,10 +1,10 @@
 // Reading and writing: tables, exports, models and the report.
 #include <foldwise/io/model_file.hpp>
-#include <foldwise/model/score_table.hpp>
 #include <foldwise/qpcr/cq_table.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/report/results.hpp>
 #include <foldwise/survival/from_table.hpp>
+#include <foldwise/table/score_table.hpp>
 
 #include "workload.hpp"
 

@@ -12,7 +12,7 @@ std::string code_with(const Data& data, const Value& value, const std::string& n
   Names names = data.schema().term_names();
   names.push_back(name);
   const Data more = data.with_predictors(data.predictors().with_values(std::move(x), names));
-  return REFUSAL(fw::detail::require_no_outcome_copy(more, {}), 0).code;
+  return REFUSAL(fw::FamilyOf<Data>::require_no_copy(more, {}), 0).code;
 }
 
 }  // namespace

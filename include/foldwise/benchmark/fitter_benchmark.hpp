@@ -7,17 +7,14 @@
 #include <cstdint>
 #include <foldwise/benchmark/optimality.hpp>
 #include <foldwise/benchmark/standard_inputs.hpp>
-#include <foldwise/family/plain_fitter.hpp>
-#include <foldwise/regression/lars.hpp>
-#include <foldwise/regression/squared_error.hpp>
-#include <foldwise/survival/concordance.hpp>
-#include <foldwise/survival/penalized_cox.hpp>
+#include <foldwise/regression/family.hpp>
+#include <foldwise/strategy/plain_fit.hpp>
+#include <foldwise/survival/family.hpp>
 #include <foldwise/validate/any_strategy.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <functional>
 #include <ostream>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -74,12 +71,12 @@ struct FitterBenchmark {
 namespace detail {
 
 template <class Data>
-using HeldOutMetric = std::conditional_t<std::same_as<Data, SurvivalData>, HarrellC, MeanSquaredError>;
+using HeldOutMetric = typename FamilyOf<Data>::Overall;
 
 template <class Data>
 [[nodiscard]] AnyStrategy<Data> library_fitter(double lambda) {
-  if (lambda == 0) return PlainFitter<Data>{};
-  return std::conditional_t<std::same_as<Data, SurvivalData>, CoxLasso, Lasso>{.lambda = lambda};
+  if (lambda == 0) return PlainFit{};
+  return typename FamilyOf<Data>::Sparse{.lambda = lambda};
 }
 
 /// Coefficients speak for a model only if they give its scores, up to a constant.

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <cstdint>
 #include <foldwise/core/detail/moments.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/data/data_set.hpp>
+#include <foldwise/regression/outcome.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -53,14 +55,15 @@ struct SimulatedInput {
     draw_outcomes(random);
   }
 
+  [[nodiscard]] SurvivalOutcome outcome(std::type_identity<SurvivalOutcome> /*kind*/) const { return {time, event}; }
+  [[nodiscard]] RegressionOutcome outcome(std::type_identity<RegressionOutcome> /*kind*/) const {
+    return RegressionOutcome(response);
+  }
+
   /// All the rows. The data set borrows `x`.
   template <class Data>
   [[nodiscard]] Data data() const& {
-    if constexpr (std::same_as<Data, SurvivalData>) {
-      return {borrow(x), time, event};
-    } else {
-      return {borrow(x), response};
-    }
+    return {borrow(x), outcome(std::type_identity<typename Data::Outcome>{})};
   }
 
   template <class Data>

@@ -1,12 +1,14 @@
 // The checks that every strategy, transform, resampler and metric should pass. It is outside the umbrella header.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <foldwise/benchmark/standard_inputs.hpp>
 #include <foldwise/conformance/learners.hpp>
 #include <foldwise/conformance/metrics.hpp>
 #include <foldwise/conformance/resamplers.hpp>
+#include <foldwise/regression/family.hpp>
+#include <foldwise/survival/family.hpp>
+#include <type_traits>
 #include <vector>
 
 namespace foldwise {
@@ -22,12 +24,7 @@ template <class Data>
     subject.push_back(i - (i + 1) / 6);
     batch.push_back(i / 12);
   }
-  const DataOptions options{.batch = batch, .subject = subject};
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    return {input.x, input.time, input.event, options};
-  } else {
-    return {input.x, input.response, options};
-  }
+  return {input.x, input.outcome(std::type_identity<typename Data::Outcome>{}), {.batch = batch, .subject = subject}};
 }
 
 }  // namespace foldwise

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <foldwise/conformance/detail/variations.hpp>
 #include <foldwise/conformance/findings.hpp>
-#include <foldwise/family/plain_fitter.hpp>
+#include <foldwise/strategy/plain_fit.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <foldwise/validate/predictions.hpp>
 
@@ -30,7 +30,7 @@ template <class Measure, class Outcome>
 /// clear signal.
 template <class Measure, class Data>
 [[nodiscard]] Conformance metric_conformance(const Measure& metric, const Data& data, const Promises& promises = {}) {
-  const auto model = detail::usable_fit(detail::PlainFitter<Data>{}, data);
+  const auto model = detail::usable_fit(PlainFit{}, data);
   static_assert(check_metric<Measure, typename Data::Outcome, decltype(model)>());
   Eigen::MatrixXd prediction = model.predict(data.predictors());
   if constexpr (detail::JudgesRows<Measure>) prediction = detail::prediction_for(metric, model, data.predictors());

@@ -65,7 +65,7 @@ template <class R, class Data>
   result.run("predictors", [&] {
     const Predictors& x = data.predictors();
     same(data.with_predictors(x.with_values(x.subset(detail::shuffled_rows(x.rows())).matrix(), x.schema())));
-    same(data.with_predictors(detail::in_other_units(x, -3e4, 1000)));
+    same(data.with_predictors(detail::in_other_units(detail::reversed_terms(x), -3e4, 1000)));
   });
   if (!promises.row_order) return result;
   result.run("row order", [&] { same(data.subset(detail::shuffled_rows(data.rows()))); });

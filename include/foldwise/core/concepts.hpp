@@ -5,17 +5,17 @@
 #include <concepts>
 #include <cstdint>
 #include <foldwise/core/estimate.hpp>
-#include <foldwise/core/executor.hpp>
 #include <foldwise/core/fit_status.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/data/predictors.hpp>
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace foldwise {
+
+class Predictors;
 
 // Models
 
@@ -60,7 +60,8 @@ template <class M>
   }
 }
 
-/// Whether `selected()`, `survival()` or `coefficients()` can be asked. An erased model knows that only when it runs.
+/// Whether `selected()`, `survival()`, `coefficients()` or `freeze()` can be asked. An erased model knows that only
+/// when it runs.
 template <class M>
 [[nodiscard]] bool offers_selected(const M& model) {
   if constexpr (requires { model.has_selected(); }) return model.has_selected();
@@ -77,6 +78,12 @@ template <class M>
 [[nodiscard]] bool offers_coefficients(const M& model) {
   if constexpr (requires { model.has_coefficients(); }) return model.has_coefficients();
   return HasCoefficients<M>;
+}
+
+template <class M>
+[[nodiscard]] bool offers_freeze(const M& model) {
+  if constexpr (requires { model.has_freeze(); }) return model.has_freeze();
+  return HasFreeze<M>;
 }
 
 // Strategies and transforms

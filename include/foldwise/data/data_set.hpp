@@ -4,30 +4,16 @@
 #include <foldwise/core/context.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/data/detail/units.hpp>
 #include <foldwise/data/groups.hpp>
+#include <foldwise/data/outcome.hpp>
 #include <foldwise/data/predictors.hpp>
-#include <foldwise/regression/outcome.hpp>
-#include <foldwise/survival/outcome.hpp>
 #include <memory>
 #include <ostream>
 #include <set>
 #include <utility>
 
 namespace foldwise {
-
-/// What a host may say about its rows and columns. Every part is optional.
-struct DataOptions {
-  Schema schema = Schema();          ///< Names, or terms with their levels.
-  Groups batch{};                    ///< Samples that were processed together, such as a PCR plate.
-  Groups subject{};                  ///< Rows of one subject stay in one fold.
-  Groups stratum{};                  ///< Each stratum has its own baseline hazard.
-  Eigen::VectorXd weight{};          ///< Positive case weights.
-  Eigen::VectorXd offset{};          ///< Added to the score, with a fixed coefficient of 1.
-  bool exact_times = false;          ///< Keep apart times that differ by rounding alone.
-  std::vector<std::string> trust{};  ///< Terms that are true predictors, however much they look like the outcome.
-};
 
 /// Predictors with their outcome, and what resampling must know about the rows. It is immutable and validated once.
 /// Copies share everything, and subsets share the predictor values.
@@ -36,23 +22,37 @@ class DataSet {
  public:
   using Outcome = OutcomeType;
 
-  /// `event` is 1 for an event and 0 for censoring.
-  DataSet(Values values, VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event,
-          const DataOptions& options = {})
-    requires std::same_as<Outcome, SurvivalOutcome>
-      : DataSet(std::move(values), Outcome(time, event, {options.weight, options.stratum, options.exact_times}),
-                options) {
-    if (outcome().event_count() == 0)
-      detail::refuse("none of the ", rows(), " rows has an event; check that 1 means an event and 0 censoring");
+  static_assert(IsOutcome<Outcome>, "foldwise: give the outcome size(), weight(), values(), subset(rows) and ==");
+
+  /// The outcome brings its own weights, and its strata if it has any.
+  DataSet(Values values, Outcome outcome, const DataOptions& options = {}) {
+    Groups stratum;
+    if constexpr (requires { outcome.stratum(); }) stratum = outcome.stratum();
+    if (!options.stratum.empty() && options.stratum != stratum)
+      detail::refuse({"bad_strata"}, "the outcome does not have these strata; make the stratum a categorical term");
+    if (options.weight.size() > 0 && (options.weight.size() != outcome.size() || options.weight != outcome.weight()))
+      detail::refuse({"bad_weights"}, "the outcome does not have these weights; give them to it");
+    Predictors x(std::move(values), options.schema, std::move(stratum), options.offset);
+    detail::require_length("the outcome", outcome.size(), x.rows());
+    if (x.rows() == 0) detail::refuse({"no_rows"}, "the data have no rows");
+    if (!options.batch.empty()) detail::require_length("batch", options.batch.size(), x.rows());
+    if (!options.subject.empty()) detail::require_length("subject", options.subject.size(), x.rows());
+    Eigen::VectorXi ids(x.rows());
+    std::iota(ids.begin(), ids.end(), 0);
+    auto origin = std::make_shared<const Origin>(x, outcome, options);
+    body_ = std::make_shared<const Body>(
+        Body{std::move(x), std::move(outcome), options.batch, options.subject, std::move(ids), std::move(origin)});
   }
 
-  DataSet(Values values, VectorView response, const DataOptions& options = {})
-    requires std::same_as<Outcome, RegressionOutcome>
-      : DataSet(std::move(values), Outcome(response, options.weight), options) {
-    if (rows() == 0) detail::refuse("the data have no rows");
-    if (!options.stratum.empty())
-      detail::refuse("a continuous outcome has no strata; make the stratum a categorical term");
-  }
+  /// From the outcome's plain `Vectors`, if it lists any: such as a response, or times and events.
+  DataSet(Values values, typename detail::VectorOf<Outcome, 0>::Type only, const DataOptions& options = {})
+    requires requires { Outcome::from_vectors(only, options); }
+      : DataSet(std::move(values), Outcome::from_vectors(only, options), options) {}
+
+  DataSet(Values values, typename detail::VectorOf<Outcome, 0>::Type first,
+          typename detail::VectorOf<Outcome, 1>::Type second, const DataOptions& options = {})
+    requires requires { Outcome::from_vectors(first, second, options); }
+      : DataSet(std::move(values), Outcome::from_vectors(first, second, options), options) {}
 
   [[nodiscard]] Index rows() const { return predictors().rows(); }
   [[nodiscard]] Index columns() const { return predictors().columns(); }
@@ -141,31 +141,16 @@ class DataSet {
   DataSet(Body body, Context context)
       : body_(std::make_shared<const Body>(std::move(body))), context_(std::move(context)) {}
 
-  DataSet(Values values, Outcome outcome, const DataOptions& options) {
-    Predictors x(std::move(values), options.schema, options.stratum, options.offset);
-    detail::require_length("the outcome", outcome.size(), x.rows());
-    if (!options.batch.empty()) detail::require_length("batch", options.batch.size(), x.rows());
-    if (!options.subject.empty()) detail::require_length("subject", options.subject.size(), x.rows());
-    Eigen::VectorXi ids(x.rows());
-    std::iota(ids.begin(), ids.end(), 0);
-    auto origin = std::make_shared<const Origin>(x, outcome, options);
-    body_ = std::make_shared<const Body>(
-        Body{std::move(x), std::move(outcome), options.batch, options.subject, std::move(ids), std::move(origin)});
-  }
-
   std::shared_ptr<const Body> body_;
   Context context_;
 };
-
-using SurvivalData = DataSet<SurvivalOutcome>;
-using RegressionData = DataSet<RegressionOutcome>;
 
 template <class Outcome>
 std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
   using detail::counted;
   out << counted(data.rows(), "row") << ", ";
-  if constexpr (std::same_as<Outcome, SurvivalOutcome>) out << counted(data.outcome().event_count(), "event") << ", ";
-  const auto is_predictor = [&](const Term& term) { return !detail::serves_cq(data.schema(), term); };
+  if constexpr (HasCases<Outcome>) out << counted(data.outcome().cases().sum(), Outcome::case_name) << ", ";
+  const auto is_predictor = [&](const Term& term) { return term.role == Term::Role::predictor; };
   out << counted(std::count_if(data.schema().terms().begin(), data.schema().terms().end(), is_predictor), "predictor");
   const auto groups = [&](const Groups& labels, const char* one, const char* many) {
     const std::vector<Rows> members = labels.members();
@@ -178,16 +163,6 @@ std::ostream& operator<<(std::ostream& out, const DataSet<Outcome>& data) {
   groups(data.batch(), "batch", "batches");
   groups(data.predictors().stratum(), "stratum", "strata");
   return out << '\n';
-}
-
-/// The data as if follow-up had ended at `time`: whoever was followed for longer is censored then.
-[[nodiscard]] inline SurvivalData censor_at(const SurvivalData& data, double time) {
-  detail::require_time("censor_at: time", time);
-  const SurvivalOutcome& whole = data.outcome();
-  const Eigen::VectorXi event = whole.event_by(time);
-  if (event.sum() == 0) detail::reject("censor_at: time", time, "be no earlier than the first event");
-  return data.with_outcome(
-      {whole.time().cwiseMin(time), event, {whole.weight(), whole.stratum(), whole.rounding() == 0}});
 }
 
 }  // namespace foldwise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <foldwise/core/detail/text.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/limits.hpp>
@@ -20,9 +21,17 @@ namespace foldwise {
 
 /// One covariate. A number is one column; a category is an indicator column for each level but the first.
 struct Term {
+  /// A term that is no predictor serves the normalisation of a gene's raw Cq.
+  enum class Role : std::uint8_t {
+    predictor,
+    undetected,  ///< 1 where its source was run and not detected. The source is then missing.
+    calibrator,  ///< A calibrator's Cq, on the plate where the row's was measured.
+  };
+
   std::string name{};
   std::vector<std::string> levels{};   ///< Empty for a number.
   std::vector<std::string> sources{};  ///< The terms that a transform made this one from; empty for an original.
+  Role role = Role::predictor;
 
   [[nodiscard]] bool categorical() const { return !levels.empty(); }
   [[nodiscard]] Index width() const { return categorical() ? std::ssize(levels) - 1 : 1; }
@@ -59,6 +68,12 @@ class Schema {
 
   /// The positions of the categorical terms.
   [[nodiscard]] const Rows& categorical_terms() const { return body_->categorical; }
+
+  /// The position of the term that marks the non-detects of this one, if it holds raw Cq.
+  [[nodiscard]] std::optional<Index> undetected_mark(const std::string& name) const {
+    const auto found = body_->mark_by_name.find(name);
+    return found == body_->mark_by_name.end() || !has(name) ? std::nullopt : std::optional(found->second);
+  }
 
   [[nodiscard]] std::vector<std::string> term_names() const {
     std::vector<std::string> names;
@@ -113,7 +128,7 @@ class Schema {
     std::once_flag indexed;
     std::vector<Term> terms;
     Rows term_of_column, first_column, categorical;
-    std::unordered_map<std::string, Index> by_name;
+    std::unordered_map<std::string, Index> by_name, mark_by_name;
 
     void index(std::vector<Term> given) {
       terms = std::move(given);
@@ -125,6 +140,8 @@ class Schema {
         if (!by_name.emplace(term.name, position).second)
           detail::refuse("two predictors are named ", detail::quote(term.name), "; rename one");
         if (term.categorical()) categorical.push_back(position);
+        if (term.role == Term::Role::undetected && term.sources.size() == 1)
+          mark_by_name.emplace(term.sources.front(), position);
         first_column.push_back(std::ssize(term_of_column));
         term_of_column.insert(term_of_column.end(), static_cast<std::size_t>(term.width()), position);
       }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <foldwise/core/chi_square.hpp>
 #include <foldwise/detail/newton.hpp>
-#include <foldwise/regression/detail/linear_problem.hpp>
+#include <foldwise/detail/rowwise_loss.hpp>
 #include <utility>
 
 namespace foldwise::detail {

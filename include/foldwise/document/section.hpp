@@ -1,8 +1,9 @@
 #pragma once
 
 #include <foldwise/document/plot.hpp>
-#include <foldwise/study/verdict.hpp>
+#include <foldwise/document/verdict.hpp>
 #include <foldwise/table/data_table.hpp>
+#include <foldwise/validate/detail/fold_loop.hpp>
 #include <string>
 #include <vector>
 
@@ -26,11 +27,12 @@ struct Section {
   /// Runs `add`. If these rows cannot give what it would add, the section says why instead.
   template <class Add>
   void attempt(const std::string& what, const Add& add) {
-    if (const auto failure = detail::failure_of(add))
+    if (const auto failure = detail::obstacle_to(add))
       paragraphs.push_back(detail::concat(what, " cannot be shown: ", *failure, '.'));
   }
 };
 
+/// What `to_html` shows.
 struct Report {
   std::string title;
   Verdict verdict;

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <foldwise/core/detail/t_distribution.hpp>
 #include <foldwise/core/detail/text_table.hpp>
-#include <foldwise/data/cq_terms.hpp>
-#include <foldwise/data/data_set.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -65,8 +64,7 @@ struct EventsPerVariable {
 
 [[nodiscard]] inline EventsPerVariable events_per_variable(const SurvivalData& data) {
   Index coefficients = 0;
-  for (const Term& term : data.schema().terms())
-    coefficients += detail::serves_cq(data.schema(), term) ? 0 : term.width();
+  for (const Term& term : data.schema().terms()) coefficients += term.role != Term::Role::predictor ? 0 : term.width();
   return {data.outcome().event_count(), coefficients};
 }
 
@@ -96,6 +94,11 @@ struct SurvivalStudy {
   double mean_follow_up = missing;
   double horizon = missing;
   double shrinkage = 0.9;
+
+  /// What so many patients would give.
+  [[nodiscard]] EventsPerVariable events_with(Index patients) const {
+    return {static_cast<Index>(static_cast<double>(patients) * event_rate * mean_follow_up), coefficients};
+  }
 };
 
 struct ContinuousStudy {

@@ -3,13 +3,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/data/data_set.hpp>
 #include <foldwise/preprocess/detail/mean_matching.hpp>
+#include <foldwise/preprocess/detail/raw_cq.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
-#include <foldwise/survival/cox.hpp>
-#include <foldwise/survival/curves.hpp>
-#include <foldwise/survival/residuals.hpp>
 #include <utility>
 #include <vector>
 
@@ -26,37 +23,19 @@ struct Imputations {
 
 namespace detail {
 
-/// Each row's expected events under a Cox model of the complete terms, or zeros if there are under 5 events a column.
-/// The Nelson-Aalen hazard alone ignores the other predictors' risk, which shrinks an imputed predictor's effect.
-template <std::same_as<SurvivalData> Data>
-[[nodiscard]] Eigen::VectorXd expected_events(const Data& data) {
-  Rows complete = sequence(data.schema().term_count());
-  for (const Index j : data.predictors().incomplete_columns()) std::erase(complete, data.schema().term_of(j));
-  const Data known = data.with_predictors(keep_step(data.schema(), complete).apply(data.predictors()));
-  if (known.columns() == 0 || known.columns() == data.columns() || data.outcome().event_count() < 5 * known.columns())
-    return Eigen::VectorXd::Zero(data.rows());
-  return data.outcome().event().template cast<double>() - residuals(Cox{}.fit(known), known);
-}
-
-/// What an imputation model must know beside the predictors, or it would weaken their effects: the event and the
-/// Nelson-Aalen hazard (White and Royston 2009) with the expected events, or the response; the offset; and up to 20
-/// strata.
+/// What an imputation model must know beside the predictors, or it would weaken their effects: the family's columns of
+/// the outcome, the offset, and up to 20 strata.
 template <class Data>
 [[nodiscard]] Eigen::MatrixXd outcome_columns(const Data& data) {
   const Groups& stratum = data.predictors().stratum();
   const Index strata = stratum.code_count() <= 20 ? stratum.code_count() : 1;
-  Eigen::MatrixXd result = Eigen::MatrixXd::Zero(data.rows(), 3 + strata);
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    const NelsonAalen hazard(data.outcome());
-    result.col(0) = data.outcome().event().template cast<double>();
-    for (Index i = 0; i < data.rows(); ++i) result(i, 1) = hazard(data.outcome().time()[i]).value();
-    result.col(2) = expected_events(data);
-  } else {
-    result.col(0) = data.outcome().response();
-  }
-  if (data.predictors().has_offset()) result.col(3) = data.predictors().offset();
+  const Eigen::MatrixXd outcome = FamilyOf<Data>::imputation_columns(data);
+  const Index first = outcome.cols();
+  Eigen::MatrixXd result = Eigen::MatrixXd::Zero(data.rows(), first + strata);
+  result.leftCols(first) = outcome;
+  if (data.predictors().has_offset()) result.col(first) = data.predictors().offset();
   for (Index i = 0; i < data.rows() && strata > 1; ++i)
-    if (stratum.code(i) > 0) result(i, 3 + stratum.code(i)) = 1;
+    if (stratum.code(i) > 0) result(i, first + stratum.code(i)) = 1;
   return result;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <foldwise/core/detail/sort.hpp>
-#include <foldwise/model/steps.hpp>
+#include <foldwise/model/cut_step.hpp>
 #include <map>
 #include <string>
 #include <utility>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <foldwise/core/detail/sort.hpp>
-#include <foldwise/model/steps.hpp>
+#include <foldwise/model/power_step.hpp>
 #include <map>
 #include <numeric>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/detail/sort.hpp>
-#include <foldwise/model/steps.hpp>
+#include <foldwise/model/keep_step.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,22 +11,33 @@ namespace foldwise {
 namespace detail {
 
 /// The positions of the named terms, increasing and each once. `wanted_by` begins the message if one is not there.
-[[nodiscard]] inline Rows positions_of(const Schema& schema, const std::vector<std::string>& names,
-                                       std::string_view wanted_by) {
+template <class = void>
+[[nodiscard]] Rows positions_of(const Schema& schema, const std::vector<std::string>& names,
+                                std::string_view wanted_by) {
   Rows positions;
   positions.reserve(names.size());
   for (const std::string& name : names) positions.push_back(schema.find(name, wanted_by));
   return distinct(positions);
 }
 
-[[nodiscard]] inline KeepStep keep_step(const Schema& schema, const Rows& positions) {
+/// The names of the terms that are not kept.
+template <class = void>
+[[nodiscard]] std::vector<std::string> candidates_of(const Schema& schema, const std::vector<std::string>& keep) {
+  std::vector<std::string> names = schema.term_names();
+  std::erase_if(names, [&](const std::string& name) { return contains(keep, name); });
+  return names;
+}
+
+template <class = void>
+[[nodiscard]] KeepStep keep_step(const Schema& schema, const Rows& positions) {
   std::vector<Term> terms;
   for (const Index position : distinct(positions)) terms.push_back(schema.term(position));
   return {terms};
 }
 
 /// For terms that were chosen by looking at the outcomes.
-[[nodiscard]] inline KeepStep selection_step(const Schema& schema, const Rows& positions) {
+template <class = void>
+[[nodiscard]] KeepStep selection_step(const Schema& schema, const Rows& positions) {
   return {keep_step(schema, positions).schema, true};
 }
 

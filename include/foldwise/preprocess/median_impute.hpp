@@ -4,9 +4,9 @@
 #include <cmath>
 #include <foldwise/core/detail/sort.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/data/predictors.hpp>
-#include <foldwise/model/steps.hpp>
+#include <foldwise/model/fill_step.hpp>
+#include <foldwise/preprocess/detail/raw_cq.hpp>
 
 namespace foldwise {
 namespace detail {

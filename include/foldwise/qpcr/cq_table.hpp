@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <foldwise/core/detail/disjoint_sets.hpp>
 #include <foldwise/core/detail/text_table.hpp>
-#include <foldwise/data/cq_terms.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/data/groups.hpp>
 #include <foldwise/qpcr/detail/unlike_wells.hpp>
 #include <foldwise/qpcr/detail/well_remarks.hpp>
 #include <foldwise/qpcr/replicates.hpp>
+#include <foldwise/regression/outcome.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <foldwise/table/detail/table_builder.hpp>
 #include <foldwise/table/new_rows.hpp>
 #include <functional>
@@ -120,7 +120,7 @@ class CqTable {
     std::vector<Term> terms;
     for (const std::string& target : targets_) {
       terms.insert(terms.end(), {{.name = target}, undetected_term(target)});
-      if (calibrated_) terms.push_back({.name = calibrator_name(target)});
+      if (calibrated_) terms.push_back(calibrator_term(target));
     }
     return {predictors_like(terms, table()).matrix(),
             Eigen::VectorXd::Zero(std::ssize(samples_)),

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <foldwise/core/detail/sort.hpp>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/qpcr/batch_variance.hpp>
 #include <foldwise/qpcr/cq_step.hpp>
 #include <foldwise/qpcr/genorm.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <map>
 #include <optional>
 #include <ostream>
@@ -104,13 +104,13 @@ struct NormaliseCq {
     if (!(limit > 0 && limit <= 100)) detail::reject("NormaliseCq: limit", limit, "lie in (0, 100]");
     if (references.empty()) detail::refuse("NormaliseCq: name at least one reference gene");
     for (const std::string& name : references)
-      if (!detail::is_raw_cq(schema, name))
+      if (!schema.undetected_mark(name))
         detail::refuse("NormaliseCq: the reference gene ", detail::quote(name),
                        schema.has(name)
                            ? " was not read as raw Cq; list it and the targets as `cq` columns"
                            : " is not among the predictors, which are " + detail::listed(schema.term_names()));
     for (const auto& [name, efficiency] : efficiencies) {
-      if (!detail::is_raw_cq(schema, name))
+      if (!schema.undetected_mark(name))
         detail::refuse("NormaliseCq: an efficiency is given for ", detail::quote(name),
                        ", which is no column of raw Cq");
       if (!(efficiency >= 1.4 && efficiency <= 2.5))
@@ -154,7 +154,7 @@ struct NormaliseCq {
     std::set<std::string> of_cq;
     std::vector<Term> targets;
     for (const Term& term : schema.terms()) {
-      if (!detail::is_raw_cq(schema, term.name)) continue;
+      if (!schema.undetected_mark(term.name)) continue;
       of_cq.insert({term.name, undetected_term(term.name).name, calibrator_name(term.name)});
       const bool reference = detail::contains(references, term.name);
       (reference ? step.references : step.targets).push_back(learn(step, raw, term.name));

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/qpcr/wells.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <map>
 #include <numeric>
 #include <string>

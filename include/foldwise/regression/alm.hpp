@@ -4,10 +4,10 @@
 #include <cmath>
 #include <foldwise/core/detail/sort.hpp>
 #include <foldwise/core/detail/t_distribution.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/penalty_grid.hpp>
 #include <foldwise/regression/least_squares.hpp>
 #include <foldwise/regression/linear_model.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <numbers>
 #include <optional>
 #include <string>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <foldwise/data/data_set.hpp>
-#include <foldwise/regression/detail/outcome_copies.hpp>
+#include <foldwise/data/detail/outcome_copies.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <foldwise/table/column_roles.hpp>
 #include <string>
 #include <utility>
@@ -30,13 +30,12 @@ struct RegressionColumns {
 
 /// A table's rows with a continuous outcome. Predictors may have missing values, for a transform to impute inside the
 /// folds.
-[[nodiscard]] inline RegressionData regression_data(const Table& whole, const RegressionColumns& columns) {
-  const Table table = complete_rows(whole, columns);
-  const Eigen::VectorXd response = table.numbers(columns.response);
-  detail::require_no_stray_code(table, columns, columns.response, response);
-  auto [values, options] = detail::predictors_and_options(table, columns);
-  RegressionData data(std::move(values), response, options);
-  detail::require_no_outcome_copy(data, data.trusted());
+template <class = void>
+[[nodiscard]] RegressionData regression_data(const Table& table, const RegressionColumns& columns) {
+  const RegressionData data = data_from(table, columns, [&](const Table& rows, const DataOptions& options) {
+    return RegressionOutcome(outcome_numbers(rows, columns.response, options), options.weight);
+  });
+  detail::require_no_restated_outcome(data, data.trusted());
   return data;
 }
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <foldwise/core/split.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/penalty_grid.hpp>
 #include <foldwise/regression/detail/fold_products.hpp>
 #include <foldwise/regression/detail/lars_columns.hpp>
 #include <foldwise/regression/lars_path.hpp>
 #include <foldwise/regression/lars_solver.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <memory>
 #include <optional>
 #include <string>

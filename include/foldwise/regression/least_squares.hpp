@@ -1,24 +1,19 @@
 #pragma once
 
 #include <cmath>
+#include <foldwise/core/coefficient_test.hpp>
 #include <foldwise/core/detail/t_distribution.hpp>
 #include <foldwise/core/detail/text_table.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/newton.hpp>
 #include <foldwise/regression/detail/linear_problem.hpp>
 #include <foldwise/regression/linear_model.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <ostream>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace foldwise {
-
-/// Student's inference for one coefficient. All but the name are NaN for an aliased column.
-struct CoefficientTest {
-  std::string name;
-  double coefficient, standard_error, lower, upper, p_value;
-};
 
 /// A least-squares fit, with model-based inference: rows are taken as independent, and weights as counts.
 class LeastSquaresModel : public LinearModel {

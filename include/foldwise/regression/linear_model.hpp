@@ -4,6 +4,7 @@
 #include <foldwise/core/fit_status.hpp>
 #include <foldwise/model/detail/linear_scores.hpp>
 #include <foldwise/model/frozen_model.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -24,7 +25,7 @@ class LinearModel {
   [[nodiscard]] const Schema& schema() const { return score_.schema; }
   template <class = void>
   [[nodiscard]] FrozenModel freeze() const {
-    return {.score = score_};
+    return {.score = score_, .family = std::string(RegressionOutcome::name)};
   }
 
   friend std::ostream& operator<<(std::ostream& out, const LinearModel& model) {

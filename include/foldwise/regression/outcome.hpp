@@ -3,8 +3,11 @@
 #include <cmath>
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <foldwise/data/predictors.hpp>
 #include <memory>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace foldwise {
@@ -12,6 +15,9 @@ namespace foldwise {
 /// A continuous response, validated once. Copies share one immutable body.
 class RegressionOutcome {
  public:
+  using Vectors = std::tuple<VectorView>;
+  static constexpr std::string_view name = "regression";
+
   /// Case weights are positive; 1 if empty.
   explicit RegressionOutcome(VectorView response, Eigen::VectorXd weight = {})
       : body_(
@@ -21,6 +27,10 @@ class RegressionOutcome {
       if (!(std::abs(response[i]) <= largest_value))
         detail::reject(detail::concat("the response in row ", i + 1), response[i],
                        "be finite and at most 1e100 in size");
+  }
+
+  [[nodiscard]] static RegressionOutcome from_vectors(VectorView response, const DataOptions& options) {
+    return RegressionOutcome(response, options.weight);
   }
 
   [[nodiscard]] Index size() const { return response().size(); }
@@ -45,5 +55,8 @@ class RegressionOutcome {
 
   std::shared_ptr<const Body> body_;
 };
+
+/// Predictors with a continuous outcome: `RegressionData{x, response, options}`.
+using RegressionData = DataSet<RegressionOutcome>;
 
 }  // namespace foldwise

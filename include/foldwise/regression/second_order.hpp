@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
-#include <foldwise/data/data_set.hpp>
-#include <foldwise/model/steps.hpp>
+#include <foldwise/model/product_step.hpp>
 #include <foldwise/regression/lars.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <optional>
 #include <string>
 #include <vector>

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <foldwise/core/named_terms.hpp>
 #include <foldwise/regression/lars.hpp>
 #include <foldwise/regression/second_order.hpp>
 #include <foldwise/strategy/pipeline.hpp>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace foldwise {
 
@@ -13,6 +16,9 @@ template <class Method = Lasso>
 struct TwoStageLars {
   Method method{};                    ///< `Lasso` or `Lar`, with any terms to keep. Those enter no product.
   std::optional<int> max_terms = 20;  ///< Of the first stage; std::nullopt goes to saturation, as published.
+
+  [[nodiscard]] std::vector<std::string> kept_terms() const { return kept_terms_of(method); }
+  void forget_terms(const Dropped& dropped) { forget_terms_in(method, dropped); }
 
   [[nodiscard]] auto fit(const RegressionData& train) const { return stages().fit(train); }
   [[nodiscard]] auto fit_path(const RegressionData& train) const { return stages().fit_path(train); }

@@ -77,10 +77,10 @@ inline constexpr std::size_t most_shown_rows = 30;
       "content=\"width=device-width\">",
       R"(<link rel="icon" href="data:,">)", element("title", report.title), "<style>", detail::report_style,
       "</style></head><body>\n", element("h1", report.title), "<section id=\"verdict\">", element("h2", "Verdict"));
-  for (const std::string& finding : report.verdict.findings) html += element("p", finding);
+  for (const Finding& finding : report.verdict.findings) html += element("p", finding.text);
   if (!report.verdict.worries.empty()) html += element("h3", "To worry about");
   html += "<ul>";
-  for (const std::string& worry : report.verdict.worries) html += element("li", worry);
+  for (const Finding& worry : report.verdict.worries) html += element("li", worry.text);
   html += "</ul></section>\n";
   int figures = 0;
   for (const Section& section : report.sections) {

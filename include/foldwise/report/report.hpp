@@ -1,12 +1,11 @@
 #pragma once
 
-#include <concepts>
-#include <foldwise/regression/detail/tuning_section.hpp>
 #include <foldwise/report/detail/comparison_section.hpp>
 #include <foldwise/report/detail/data_section.hpp>
 #include <foldwise/report/detail/methods_section.hpp>
 #include <foldwise/report/detail/model_section.hpp>
 #include <foldwise/report/detail/omitted_section.hpp>
+#include <foldwise/report/detail/performance_section.hpp>
 #include <foldwise/report/detail/validation_section.hpp>
 #include <string>
 #include <utility>
@@ -20,12 +19,21 @@ template <class Data>
                 verdict(analysis),
                 {detail::data_section(analysis.data(), notes), detail::comparison_section(analysis),
                  detail::shortlist_section(analysis), detail::model_section(analysis)}};
-  if constexpr (std::same_as<Data, RegressionData>) report.sections.push_back(detail::tuning_section(analysis));
+  for (Section& own : FamilyOf<Data>::own_sections(analysis)) report.sections.push_back(std::move(own));
   report.sections.push_back(detail::performance_section(analysis));
   if (analysis.options.omitted)
     report.sections.push_back(detail::omitted_section(analysis.omitted, *analysis.options.omitted));
   report.sections.push_back(detail::validation_section(analysis));
   report.sections.push_back(detail::methods_section(analysis));
+  return report;
+}
+
+/// The report with the options that it names in the words of a front end.
+[[nodiscard]] inline Report respell(Report report, const Spelling& spelling) {
+  for (std::vector<Finding>* list : {&report.verdict.findings, &report.verdict.worries})
+    for (Finding& finding : *list) finding.text = respell(finding.text, spelling);
+  for (Section& section : report.sections)
+    for (std::string& paragraph : section.paragraphs) paragraph = respell(paragraph, spelling);
   return report;
 }
 

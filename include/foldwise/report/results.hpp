@@ -1,7 +1,6 @@
 // The results of an analysis as files. It is outside the umbrella header, because it needs nlohmann/json.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <foldwise/io/model_file.hpp>
@@ -29,15 +28,14 @@ namespace detail {
 /// Every file that the analysis may write. A table that is not listed is checked only when the work is done.
 template <class Data>
 [[nodiscard]] std::set<std::string> result_files(const Data& data, const AnalysisOptions<Data>& options) {
-  constexpr bool survival = std::same_as<Data, SurvivalData>;
   std::set<std::string> files = common_result_files();
   const auto add_for = [&](const Data& rows, const std::string& prefix) {
-    files.insert(table_file(prefix + "calibration"));
-    if (survival) files.insert(table_file(prefix + "decision_curve"));
+    for (const std::string_view name : FamilyOf<Data>::performance_tables)
+      files.insert(table_file(concat(prefix, name)));
     if (!rows.batch().empty()) files.insert(table_file(prefix + "batches"));
   };
   add_for(data, "");
-  if (survival) files.insert(table_file("proportional_hazards"));
+  for (const std::string_view name : FamilyOf<Data>::model_tables) files.insert(table_file(name));
   if (options.omitted) files.insert(table_file("omitted"));
   if (options.test) {
     files.insert(table_file("test"));
@@ -47,7 +45,7 @@ template <class Data>
 }
 
 inline void require_savable(const Schema& schema) {
-  static_cast<void>(model_to_json(FrozenModel{.score = {.schema = schema}}));
+  static_cast<void>(model_to_json(FrozenModel{.score = {.schema = schema}, .family = "any"}));
 }
 
 [[nodiscard]] inline nlohmann::ordered_json json_of(const ConfidenceInterval& interval) {
@@ -74,24 +72,31 @@ inline void require_savable(const Schema& schema) {
 template <class Data>
 [[nodiscard]] std::string results_json(const Analysis<Data>& analysis, const Report& report) {
   const SchemeOptions& options = analysis.study.options;
-  nlohmann::ordered_json json{{"foldwise", version},
-                              {"seed", options.seed},
-                              {"folds", options.folds.value_or(0)},
-                              {"repeats", options.repeats.value_or(0)},
-                              {"horizons", analysis.model.horizons},
-                              {"scheme", std::string(1, analysis.study.conservative().letter)},
-                              {"chosen", analysis.chosen},
-                              {"terms", analysis.model.selected()},
-                              {"nested", detail::json_of(analysis.nested_figure)},
-                              {"over_null", detail::json_of(analysis.over_null)}};
+  nlohmann::ordered_json json{
+      {"foldwise", version},
+      {"family", FamilyOf<Data>::name},
+      {"seed", options.seed},
+      {"folds", options.folds.value_or(0)},
+      {"repeats", options.repeats.value_or(0)},
+      {"horizons", analysis.model.horizons},
+      {"scheme", std::string(1, analysis.study.conservative().letter)},
+      {"chosen", analysis.chosen},
+      {"terms", analysis.model.has_selected() ? nlohmann::ordered_json(analysis.model.selected()) : nullptr},
+      {"nested", detail::json_of(analysis.nested_figure)},
+      {"over_null", detail::json_of(analysis.over_null)}};
   if (analysis.over_clinical) json["over_clinical"] = detail::json_of(*analysis.over_clinical);
   if (analysis.permutation && analysis.permutation->observed.has_value())
     json["permutation_p"] = analysis.permutation->p_value();
   if (analysis.added_value && analysis.added_value->test.observed.has_value())
     json["added_value_p"] = analysis.added_value->p_value();
   if (analysis.surprise) json["test"] = detail::json_of(analysis.surprise->test);
-  json["verdict"] = report.verdict.findings;
-  json["worries"] = report.verdict.worries;
+  for (const char* list : {"verdict", "worries", "findings"}) json[list] = nlohmann::ordered_json::array();
+  const auto add = [&](const char* list, const Finding& finding) {
+    json[list].push_back(finding.text);
+    json["findings"].push_back({{"code", finding.cause.code}, {"term", finding.cause.term}, {"text", finding.text}});
+  };
+  for (const Finding& finding : report.verdict.findings) add("verdict", finding);
+  for (const Finding& worry : report.verdict.worries) add("worries", worry);
   json["methods"] = report.sections.back().paragraphs.front();
   for (const Section& section : report.sections)
     for (const Section::NamedTable& table : section.tables) json["tables"][table.name] = detail::json_of(table.table);
@@ -112,12 +117,12 @@ void prepare_results(const OutputFolder& folder, const Data& data, const Analysi
   folder.check(detail::result_files(data, options));
 }
 
-/// Writes report.html, results.json, model.json and tables/*.csv, in the place of all the files of an earlier run.
+/// Writes report.html, results.json, tables/*.csv and, if the model can be frozen, model.json, in the place of all the
+/// files of an earlier run.
 template <class Data>
 void write_results(const Analysis<Data>& analysis, const Report& report, const OutputFolder& folder) {
-  std::vector<NamedText> files{{"model.json", model_to_json(analysis.model)},
-                               {"results.json", results_json(analysis, report)},
-                               {"report.html", to_html(report)}};
+  std::vector<NamedText> files{{"results.json", results_json(analysis, report)}, {"report.html", to_html(report)}};
+  if (analysis.model.has_freeze()) files.insert(files.begin(), {"model.json", model_to_json(analysis.model)});
   for (const Section& section : report.sections)
     for (const Section::NamedTable& table : section.tables)
       files.push_back({detail::table_file(table.name), table.table.csv()});

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/named_terms.hpp>
 #include <foldwise/data/data_set.hpp>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,9 @@ struct AtPenalty {
   S strategy{};
   double penalty = missing;
   std::vector<double> among{};  ///< The other penalties of the path, in any order.
+
+  [[nodiscard]] std::vector<std::string> kept_terms() const { return kept_terms_of(strategy); }
+  void forget_terms(const Dropped& dropped) { forget_terms_in(strategy, dropped); }
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {

@@ -58,6 +58,17 @@ struct BestOf {
   R resampler;
   Measure metric;
 
+  [[nodiscard]] std::vector<std::string> kept_terms() const {
+    std::vector<std::string> names;
+    for (const NamedStrategy<Data>& each : strategies)
+      names = detail::joined(std::move(names), each.strategy.kept_terms());
+    return names;
+  }
+
+  void forget_terms(const Dropped& dropped) {
+    for (NamedStrategy<Data>& each : strategies) each.strategy.forget_terms(dropped);
+  }
+
   [[nodiscard]] BestModel fit(const Data& train) const {
     const detail::SameSplits splits{detail::inner_splits(train, resampler, "BestOf")};
     return detail::refit_best(compare(train, strategies, splits).pooled(metric).entries(), strategies, train,

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <concepts>
+#include <foldwise/core/named_terms.hpp>
 #include <foldwise/preprocess/chained_equations.hpp>
 #include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/plain_fit.hpp>
 #include <foldwise/strategy/rubin.hpp>
-#include <foldwise/survival/cox.hpp>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -18,7 +19,7 @@ template <class M>
 struct AveragedModel {
   Schema schema;
   std::vector<M> models;
-  double information;  ///< Events, or rows less one: the degrees of freedom before any coefficient.
+  double information;  ///< Cases, or rows less one: the degrees of freedom before any coefficient.
 
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const {
     return detail::mean_over(models, [&](const M& model) { return model.predict(x); });
@@ -39,6 +40,7 @@ struct AveragedModel {
 
   [[nodiscard]] bool has_selected() const { return offers_selected(models.front()); }
   [[nodiscard]] bool has_survival() const { return offers_survival(models.front()); }
+  [[nodiscard]] bool has_freeze() const { return offers_freeze(models.front()); }
 
   [[nodiscard]] std::vector<std::string> selected() const
     requires HasSelected<M>
@@ -58,6 +60,8 @@ struct AveragedModel {
   {
     FrozenModel frozen{.score = {.schema = schema}};
     for (const M& model : models) frozen.members.push_back(model.freeze());
+    frozen.family = frozen.members.front().family;
+    frozen.link = frozen.members.front().link;
     return frozen;
   }
 
@@ -90,8 +94,8 @@ template <class S, class Data>
 [[nodiscard]] AveragedModel<Fitted<S, Data>> fit_each(const S& strategy, const std::vector<Data>& completed) {
   const Data& first = completed.front();
   AveragedModel<Fitted<S, Data>> result{first.schema(), {}, first.weight().sum() - 1};
-  if constexpr (std::same_as<Data, SurvivalData>)
-    result.information = first.weight().dot(first.outcome().event().template cast<double>());
+  if constexpr (HasCases<typename Data::Outcome>)
+    result.information = first.weight().dot(first.outcome().cases().template cast<double>());
   for (const Data& data : completed) {
     data.context().throw_if_cancelled();
     result.models.push_back(strategy.fit(data));
@@ -102,11 +106,14 @@ template <class S, class Data>
 }  // namespace detail
 
 /// Completes the training rows several times, fits the strategy to each, and averages the models. New rows are filled
-/// by frozen regressions that know no outcome. With `Cox` or `LeastSquares`, the result has `pooled()`.
+/// by frozen regressions that know no outcome. With a plain fitter, the result has `pooled()`.
 template <class S>
 struct MultiplyImputed {
   S strategy{};
   ChainedEquations equations{};
+
+  [[nodiscard]] std::vector<std::string> kept_terms() const { return kept_terms_of(strategy); }
+  void forget_terms(const Dropped& dropped) { forget_terms_in(strategy, dropped); }
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
@@ -119,8 +126,8 @@ struct MultiplyImputed {
 };
 
 /// Backward selection under multiple imputation: drops the term with the largest pooled Wald p-value, until none is
-/// over `stay`. The fitter is `Cox` or `LeastSquares`.
-template <class Fitter = Cox>
+/// over `stay`. The fitter must give a `covariance()`.
+template <class Fitter = PlainFit>
 struct ImputedBackward {
   Fitter fitter{};
   double stay = 0.157;              ///< What AIC asks of one coefficient.

@@ -13,7 +13,7 @@
 namespace foldwise {
 
 /// The options of every penalized fitter. It minimises loss / n + penalty on columns scaled to variance 1, and reports
-/// on the scale of the data. `Problem` is one training set's loss: see penalized_cox.hpp for what it offers.
+/// on the scale of the data. `Problem` is one training set's loss: each family's folder has one.
 template <class Problem, Penalty P>
 struct Penalized {
   using Data = typename Problem::Data;
@@ -23,10 +23,10 @@ struct Penalized {
   std::vector<std::string> keep{};               ///< Terms that are not penalized, such as clinical covariates.
   std::map<std::string, double> term_weights{};  ///< Multiples of lambda; 1 if not given.
   int path_length = 100;
-  /// The smallest penalty of a path as a share of the largest. If not given: 0.01, or 0.001 with at least five events
-  /// (for a continuous outcome, rows) a column. Ridge takes the square of that.
+  /// The smallest penalty of a path as a share of the largest. If not given: 0.01, or 0.001 with at least five cases
+  /// (or rows, where the outcome has none) a column. Ridge takes the square of that.
   std::optional<double> min_lambda_ratio{};
-  typename Problem::TiesOption ties{};  ///< For survival; Efron's by default.
+  typename Problem::TiesOption ties{};  ///< For an outcome with times; Efron's by default.
 
   [[nodiscard]] static std::string name() { return detail::concat(Problem::prefix, P::name); }
 

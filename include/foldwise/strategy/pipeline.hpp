@@ -2,9 +2,9 @@
 
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/named_terms.hpp>
 #include <foldwise/model/frozen_model.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
-#include <foldwise/strategy/detail/named_terms.hpp>
 #include <ostream>
 #include <sstream>
 #include <string>
@@ -32,6 +32,7 @@ struct PipelineModel {
   [[nodiscard]] bool has_selected() const { return offers_selected(model); }
   [[nodiscard]] bool has_survival() const { return offers_survival(model); }
   [[nodiscard]] bool has_coefficients() const { return offers_coefficients(model); }
+  [[nodiscard]] bool has_freeze() const { return SavableStep<FittedStep> && offers_freeze(model); }
 
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const
     requires HasSurvival<M>
@@ -65,7 +66,7 @@ struct PipelineModel {
   }
 
   [[nodiscard]] FrozenModel freeze() const
-    requires HasFreeze<M> && std::convertible_to<FittedStep, Step>
+    requires HasFreeze<M> && SavableStep<FittedStep>
   {
     FrozenModel frozen = model.freeze();
     frozen.steps.insert(frozen.steps.begin(), step);
@@ -146,11 +147,17 @@ class Pipeline {
  public:
   explicit Pipeline(T transform, Rest... rest) : transform_(std::move(transform)), tail_(std::move(rest)...) {}
 
-  /// The first transform, and what follows it.
-  [[nodiscard]] const T& head() const { return transform_; }
-  [[nodiscard]] T& head() { return transform_; }
+  /// What follows the first transform.
   [[nodiscard]] const Tail& tail() const { return tail_; }
-  [[nodiscard]] Tail& tail() { return tail_; }
+
+  [[nodiscard]] std::vector<std::string> kept_terms() const {
+    return detail::joined(kept_terms_of(transform_), kept_terms_of(tail_));
+  }
+
+  void forget_terms(const Dropped& dropped) {
+    forget_terms_in(transform_, dropped);
+    forget_terms_in(tail_, dropped);
+  }
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
@@ -187,7 +194,8 @@ class Pipeline {
   [[nodiscard]] decltype(auto) tail_for(const Data& before, const Data& after) const {
     if constexpr (std::same_as<Fitted<T, Data>, KeepStep> && std::copy_constructible<Tail>) {
       Tail tail = tail_;
-      detail::forget_dropped(tail, before.schema(), after.schema());
+      forget_terms_in(tail,
+                      [&](const std::string& name) { return before.schema().has(name) && !after.schema().has(name); });
       return tail;
     } else {
       return (tail_);
@@ -198,7 +206,7 @@ class Pipeline {
   Tail tail_;
 };
 
-/// A strategy on the named terms alone. With none, `Cox` is the null model.
+/// A strategy on the named terms alone. With none, a plain fitter gives the null model.
 template <class S>
 struct OnColumns : Pipeline<KeepTerms, S> {
   OnColumns(std::vector<std::string> terms, S strategy)

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <foldwise/core/coefficient_test.hpp>
+#include <foldwise/core/detail/t_distribution.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/core/estimate.hpp>
+#include <foldwise/data/schema.hpp>
+#include <foldwise/detail/products.hpp>
 #include <foldwise/detail/score_test.hpp>
-#include <foldwise/regression/least_squares.hpp>
 #include <ostream>
 #include <string>
 #include <utility>

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
+#include <foldwise/model/detail/terms_used.hpp>
 #include <foldwise/preprocess/keep_terms.hpp>
 #include <foldwise/strategy/pipeline.hpp>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,29 +11,6 @@
 namespace foldwise {
 
 namespace detail {
-
-/// The terms of `schema` that a model uses. One that shows only the names of the original terms is taken to use every
-/// term that was made from those alone.
-template <class M>
-[[nodiscard]] Rows terms_used(const M& model, const Schema& schema) {
-  Rows terms;
-  if constexpr (HasCoefficients<M> && requires { model.schema() == schema; }) {
-    if (model.schema() == schema) {
-      const Eigen::VectorXd beta = model.coefficients();
-      for (Index j = 0; j < beta.size(); ++j)
-        if (beta[j] != 0) terms.push_back(schema.term_of(j));
-      return terms;
-    }
-  }
-  const std::vector<std::string> names = model.selected();
-  const std::set<std::string> selected(names.begin(), names.end());
-  for (Index t = 0; t < schema.term_count(); ++t) {
-    const std::vector<std::string> sources = schema.sources_of({schema.first_column(t)});
-    if (std::all_of(sources.begin(), sources.end(), [&](const std::string& name) { return selected.contains(name); }))
-      terms.push_back(t);
-  }
-  return terms;
-}
 
 /// The transform that keeps what a selector selects, and the terms to `keep`.
 template <class Selector>
@@ -69,9 +45,18 @@ struct SelectThenRefit {
   Selector selector{};
   Fitter fitter{};
 
+  [[nodiscard]] std::vector<std::string> kept_terms() const {
+    return detail::joined(kept_terms_of(selector), kept_terms_of(fitter));
+  }
+
+  void forget_terms(const Dropped& dropped) {
+    forget_terms_in(selector, dropped);
+    forget_terms_in(fitter, dropped);
+  }
+
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
-    return Pipeline{detail::Selection<Selector>{selector, detail::kept_by(fitter)}, fitter}.fit(train);
+    return Pipeline{detail::Selection<Selector>{selector, kept_terms_of(fitter)}, fitter}.fit(train);
   }
 };
 

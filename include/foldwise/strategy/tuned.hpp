@@ -4,13 +4,14 @@
 #include <concepts>
 #include <cstddef>
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/core/named_terms.hpp>
+#include <foldwise/data/outcome.hpp>
 #include <foldwise/resample/k_fold.hpp>
 #include <foldwise/strategy/tuning_curve.hpp>
-#include <foldwise/survival/partial_likelihood.hpp>
 #include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <ostream>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -34,7 +35,7 @@ class TunedModel : public M {
   TuningCurve curve_;
 };
 
-/// Stands for the outcome's usual tuning metric: `PartialLikelihood` or `MeanSquaredError`.
+/// Stands for the `tuning_metric` of the outcome's family.
 struct UsualMetric {};
 
 namespace detail {
@@ -80,6 +81,9 @@ struct Tuned {
   TuningRule rule = TuningRule::minimum;
   double tolerance = 0.1;  ///< For `TuningRule::within_tolerance`.
 
+  [[nodiscard]] std::vector<std::string> kept_terms() const { return kept_terms_of(strategy); }
+  void forget_terms(const Dropped& dropped) { forget_terms_in(strategy, dropped); }
+
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
@@ -107,19 +111,15 @@ struct Tuned {
     }
   }
 
-  /// The usual likelihood treats ties as the fitter does, inside any pipeline.
+  /// The family's metric may depend on the fitter's options, inside any pipeline.
   template <class Data, class Inner>
   [[nodiscard]] auto measure(const Inner& inner) const {
     if constexpr (!std::same_as<Measure, UsualMetric>) {
       return metric;
-    } else if constexpr (std::same_as<typename Data::Outcome, RegressionOutcome>) {
-      return MeanSquaredError{};
-    } else if constexpr (requires { inner.ties; }) {
-      return PartialLikelihood{inner.ties};
     } else if constexpr (requires { inner.tail(); }) {
       return measure<Data>(inner.tail());
     } else {
-      return PartialLikelihood{};
+      return FamilyOf<Data>::tuning_metric(inner);
     }
   }
 

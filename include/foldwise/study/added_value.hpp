@@ -1,8 +1,8 @@
 #pragma once
 
-#include <foldwise/family/plain_fitter.hpp>
 #include <foldwise/preprocess/median_impute.hpp>
 #include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/plain_fit.hpp>
 #include <foldwise/validate/permutation.hpp>
 #include <ostream>
 #include <string>
@@ -14,7 +14,7 @@ namespace foldwise {
 /// Whether the genes improve on the clinical covariates.
 struct AddedValue {
   PermutationTest test;     ///< The strategy with the real genes, against the same with permuted ones.
-  Figure clinical;          ///< Cox, or least squares, on the clinical terms alone, on the same folds.
+  Figure clinical;          ///< The family's plain fit to the clinical terms alone, on the same folds.
   ConfidenceInterval gain;  ///< The strategy's figure less that one. It includes any better use of the clinical terms.
   Index left_out;           ///< Rows that lack a clinical term.
 
@@ -45,14 +45,15 @@ struct AddedValue {
 
 namespace detail {
 
-/// Cox, or least squares, on these terms alone.
+/// The family's plain fit to these terms alone.
 template <class Data>
 [[nodiscard]] auto plain_model_of(const std::vector<std::string>& terms) {
-  return OnColumns{terms, Pipeline{MedianImpute{}, PlainFitter<Data>{}}};
+  return OnColumns{terms, Pipeline{MedianImpute{}, typename FamilyOf<Data>::Plain{}}};
 }
 
 /// The rows that have a value for each of the terms at these positions.
-[[nodiscard]] inline Rows rows_with(const Predictors& x, const Rows& terms) {
+template <class = void>
+[[nodiscard]] Rows rows_with(const Predictors& x, const Rows& terms) {
   return keep_step(x.schema(), terms).apply(x).complete_rows();
 }
 

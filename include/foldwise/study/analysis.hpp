@@ -1,18 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <concepts>
-#include <cstddef>
 #include <foldwise/family/recommendation.hpp>
 #include <foldwise/qpcr/normalise.hpp>
-#include <foldwise/regression/detail/outcome_copies.hpp>
 #include <foldwise/study/added_value.hpp>
+#include <foldwise/study/chosen_model.hpp>
 #include <foldwise/study/detail/extreme_effects.hpp>
+#include <foldwise/study/detail/progress.hpp>
 #include <foldwise/study/omitted.hpp>
 #include <foldwise/study/surprise.hpp>
-#include <foldwise/survival/detail/outcome_copies.hpp>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -21,6 +17,7 @@
 
 namespace foldwise {
 
+/// What `analyse` is told beside the data.
 template <class Data>
 struct AnalysisOptions {
   SchemeOptions schemes{};
@@ -42,7 +39,7 @@ struct Analysis {
   SchemeComparison<Data> study;
   Shortlist shortlist;
   std::string chosen;
-  FrozenModel model;  ///< The chosen strategy on all the rows.
+  ChosenModel model;  ///< The chosen strategy on all the rows.
   FitStatus status;
   Validation<Data, AnyModel> nested;  ///< With the choice of the best redone inside each fold.
   ConfidenceInterval nested_figure{};
@@ -52,7 +49,7 @@ struct Analysis {
   std::optional<PermutationTest> permutation{};
   std::optional<AddedValue> added_value{};
   std::vector<OmittedCheck> omitted{};
-  std::optional<ExternalValidation<Data, FrozenModel>> external{};
+  std::optional<ExternalValidation<Data, ChosenModel>> external{};
   std::optional<ValidationSurprise> surprise{};
 
   [[nodiscard]] const Data& data() const { return study.data(); }
@@ -66,32 +63,6 @@ struct Analysis {
 
 namespace detail {
 
-/// Turns the progress of several loops into that of the whole, counted in fits of the list.
-class OverallProgress {
- public:
-  OverallProgress(const Context& context, std::size_t total) : context_(context) {
-    if (!context.progress) return;
-    context_.progress = [state = state_, report = context.progress, total](std::size_t done, std::size_t of) {
-      // Ranks report many tasks at a time.
-      const std::size_t tasks = done - std::min(done, std::exchange(state->in_loop, done == of ? 0 : done));
-      if (state->weight > 0) report(std::min(total, state->done += tasks * state->weight), total);
-    };
-  }
-
-  [[nodiscard]] const Context& context() const { return context_; }
-
-  /// From now on each task is worth `weight`, which is 0 for loops too short to count.
-  void count_tasks_as(std::size_t weight) const { state_->weight = weight; }
-
- private:
-  struct State {
-    std::size_t done = 0, in_loop = 0, weight = 0;
-  };
-
-  std::shared_ptr<State> state_ = std::make_shared<State>();
-  Context context_;
-};
-
 /// The user's choice, or else the best strategy that can be fitted to all the rows with effects that they support.
 template <class Data>
 [[nodiscard]] BestModel choose_and_fit(const SchemeComparison<Data>& study, const std::string& wanted) {
@@ -101,7 +72,7 @@ template <class Data>
     BestModel best = refit_best(
         ranked, study.strategies, study.data(),
         (wanted.empty() ? "no strategy could" : quote(wanted) + " could not") + " be validated and fitted: ");
-    const std::optional<std::string> term = unsupported_term(best.freeze(), study.data());
+    const std::optional<std::string> term = unsupported_term(best, study.data());
     if (!term) return best;
     std::erase_if(ranked, [&](const Ranking::Entry& entry) { return entry.name == best.chosen(); });
     if (ranked.empty() || !ranked.front().figures.front().has_value()) refuse_unsupported(quote(best.chosen()), *term);
@@ -161,30 +132,22 @@ void permute(Analysis<Data>& analysis, const Data& data) {
 /// Whatever can be refused is refused before the long work.
 template <class Data>
 void require_analysis(const Data& data, const Strategies<Data>& strategies, const AnalysisOptions<Data>& options) {
-  if (data.columns() == 0) refuse("there are no predictors: every column has another part, or is ignored");
+  if (data.columns() == 0)
+    refuse({"no_predictors"}, "there are no predictors: every column has another part, or is ignored");
   std::vector<std::string> trusted = data.trusted();
   trusted.insert(trusted.end(), options.keep.begin(), options.keep.end());
-  require_no_outcome_copy(data, trusted);
+  FamilyOf<Data>::require_no_copy(data, trusted);
   if (!options.choose.empty()) static_cast<void>(named(strategies, options.choose));
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    const double horizon = options.schemes.horizons.front();
-    const Index cases = data.outcome().event_by(horizon).sum();
-    const Index controls = data.rows() - CensoringWeights(data.outcome(), std::nullopt).horizon(horizon).controls_begin;
-    if (std::min(cases, controls) < fewest_events)
-      refuse("by the horizon, ", horizon, ", there are ", counted(cases, "event"), " and ", counted(controls, "row"),
-             " still followed, but ", fewest_events,
-             " of each are needed; choose another, in the unit of the time column");
-  }
+  FamilyOf<Data>::require_enough(data, options.schemes);
   if (!options.keep.empty()) {  // every strategy but the null model would have the same fault
     const AnyStrategy<Data> plain = plain_model_of<Data>(options.keep);
     std::optional<std::string> term;
     static_cast<void>(failure_of([&] {
-      term = unsupported_term(
-          usable_fit(options.normalise ? Pipeline{*options.normalise, plain} : plain, data).freeze(), data);
+      term = unsupported_term(usable_fit(options.normalise ? Pipeline{*options.normalise, plain} : plain, data), data);
     }));
     if (term) refuse_unsupported("a model of the kept terms", *term);
   }
-  if (options.test) in_test_set([&] { require_something_to_judge(*options.test, options.schemes); });
+  if (options.test) in_test_set([&] { FamilyOf<Data>::require_judgeable(*options.test, options.schemes); });
   if (options.permutations != 0 && (options.permutations < 19 || options.permutations > 1'000'000))
     reject("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
   if (!options.test) return;
@@ -194,8 +157,8 @@ void require_analysis(const Data& data, const Strategies<Data>& strategies, cons
 
 }  // namespace detail
 
-/// The workflow on a list of your own. Its strategies must be able to `freeze()`. The context's progress is of the
-/// whole.
+/// The workflow on a list of your own. What a model does not offer, such as `freeze()`, is left out. The context's
+/// progress is of the whole.
 template <class Data>
 [[nodiscard]] Analysis<Data> analyse(const Data& given, std::type_identity_t<Recommendation<Data>> list,
                                      std::type_identity_t<AnalysisOptions<Data>> options) {
@@ -204,31 +167,27 @@ template <class Data>
   options.schemes = detail::completed(given, options.schemes);
   detail::require_analysis(given, list.strategies, options);
 
-  const auto count = [](int value) { return static_cast<std::size_t>(std::max(0, value)); };
-  const std::size_t folds = count(options.schemes.folds.value_or(0));
-  constexpr std::size_t choice = 5;  // five inner folds, each on fewer rows, and the winner's refit
-  const std::size_t permutation = options.choose.empty() ? folds * choice : 1;
-  const detail::OverallProgress progress(
-      given.context(), folds * count(options.schemes.repeats.value_or(0)) * (given.batch().empty() ? 1 : 2) +
-                           folds * choice * count(detail::nested_repeats(options.schemes)) +
-                           permutation * count(options.permutations));
+  using Stage = detail::AnalysisProgress::Stage;
+  const detail::AnalysisProgress progress(given.context(), options.schemes, !given.batch().empty(),
+                                          options.permutations, options.choose.empty());
   const Data data = given.with_context(progress.context());
 
-  progress.count_tasks_as(1);
+  progress.begin(Stage::comparing);
   SchemeComparison<Data> study = compare(data, list.strategies, options.schemes);
-  progress.count_tasks_as(0);
+  progress.begin(Stage::too_short_to_count);
   const BestModel model = detail::choose_and_fit(study, options.choose);
   Shortlist shortlist = study.shortlist();
-  progress.count_tasks_as(choice);
+  progress.begin(Stage::nesting);
   Validation<Data, AnyModel> nested = study.nested();
-  progress.count_tasks_as(0);
-  Analysis<Data> result{options,        std::move(list), std::move(study), std::move(shortlist),
-                        model.chosen(), model.freeze(),  model.status(),   std::move(nested)};
-  if constexpr (std::same_as<Data, SurvivalData>) result.model.horizons = options.schemes.horizons;
+  progress.begin(Stage::too_short_to_count);
+  Analysis<Data> result{options,          std::move(list),
+                        std::move(study), std::move(shortlist),
+                        model.chosen(),   ChosenModel(model, options.schemes.horizons),
+                        model.status(),   std::move(nested)};
   detail::compare_with_baselines(result);
-  progress.count_tasks_as(permutation);
+  progress.begin(Stage::permuting);
   if (options.permutations > 0) detail::permute(result, data);
-  progress.count_tasks_as(0);
+  progress.begin(Stage::too_short_to_count);
   if (options.omitted) {
     OmittedOptions horizon;
     if (!result.model.horizons.empty()) horizon.time = result.model.horizons.front();
@@ -236,7 +195,9 @@ template <class Data>
       result.omitted.push_back(check_omitted(result.own(), *options.omitted, term.name, horizon));
   }
   if (options.test) {
-    const auto& external = result.external.emplace(result.model, options.test->with_context(data.context()));
+    const auto& external = result.external.emplace(
+        result.model,
+        detail::in_training_columns(result.model, data.schema(), *options.test).with_context(data.context()));
     result.surprise = validation_surprise(result.study, result.chosen, external, result.study.metric());
   }
   return result;

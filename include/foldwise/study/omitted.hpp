@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
-#include <foldwise/family/plain_fitter.hpp>
+#include <foldwise/family/cutoff_check.hpp>
 #include <foldwise/strategy/pipeline.hpp>
+#include <foldwise/strategy/plain_fit.hpp>
 #include <foldwise/study/omitted_residuals.hpp>
-#include <foldwise/survival/omitted_cutoffs.hpp>
 #include <foldwise/validate/cross_validate.hpp>
 #include <optional>
 #include <ostream>
@@ -73,9 +72,8 @@ template <class Data>
   const Rows complete = candidates.predictors().complete_rows();
   const Data without = candidates.subset(complete);
   const Predictors covariate = all_values.subset(complete);
-  Index size = without.rows();
-  if constexpr (std::same_as<Data, SurvivalData>)
-    size = without.outcome().event_count() / 3;  // or p would be far too small
+  Index size = informative_rows(without.outcome());
+  if constexpr (HasCases<typename Data::Outcome>) size /= 3;  // or p would be far too small
   if (size < without.columns() + covariate.columns())
     return Estimate::undefined(concat("not estimable: ", counted(without.rows(), "complete row"),
                                       " are too few, or have too few events, for ",
@@ -84,17 +82,10 @@ template <class Data>
   values << without.predictors().matrix(), covariate.matrix();
   std::vector<Term> terms = without.schema().terms();
   terms.push_back(added);
-  const auto larger = usable_fit(PlainFitter<Data>{},
-                                 without.with_predictors(without.predictors().with_values(std::move(values), terms)));
-  const auto smaller = usable_fit(PlainFitter<Data>{}, without);
-  const Index df = larger.df() - smaller.df();
-  if (df == 0) return Estimate::undefined("it is a combination of the candidates");
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    return ChiSquareTest{2 * (larger.log_likelihood() - smaller.log_likelihood()), df}.p_value();
-  } else {
-    return f_test_p_value(larger.residual_sum_of_squares() / smaller.residual_sum_of_squares(), static_cast<double>(df),
-                          larger.residual_df());
-  }
+  const auto larger =
+      usable_fit(PlainFit{}, without.with_predictors(without.predictors().with_values(std::move(values), terms)));
+  const auto smaller = usable_fit(PlainFit{}, without);
+  return FamilyOf<Data>::nested_p_value(larger, smaller);
 }
 
 }  // namespace detail
@@ -118,19 +109,20 @@ template <class Data, class M>
     detail::refuse("check_omitted: ", detail::quote(name), " does not vary, so there is nothing to check");
   const Data part = data.subset(known);
 
-  OmittedCheck result{.covariate = name, .no_cutoffs = "it is for a survival outcome, at a given time"};
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    const Index events = part.outcome().event_count();
-    detail::require_events("the checks of " + detail::quote(name), events);
-    if (options.time)
-      result.no_cutoffs = detail::failure_of([&] {
-                            result.cutoffs = detail::check_cutoffs(data.outcome(), cv.scores(), covariate, known,
-                                                                   *options.time, options.cutoffs);
-                          }).value_or("");
-    if (events < 5 * data.columns() && events > 3 * data.columns())
-      result.cautions.emplace_back(
-          "with under 5 events a coefficient, the p-value beside the candidates is a little too small");
+  OmittedCheck result{.covariate = name, .no_cutoffs = "it is for an outcome with times, at a given one"};
+  if constexpr (HasCases<typename Data::Outcome>) {
+    const Index cases = part.outcome().cases().sum();
+    detail::require_cases("the checks of " + detail::quote(name), cases, Data::Outcome::case_name);
+    if (cases < 5 * data.columns() && cases > 3 * data.columns())
+      result.cautions.push_back(
+          detail::concat("with under 5 ", Data::Outcome::case_name,
+                         "s a coefficient, the p-value beside the candidates is a little too small"));
   }
+  if (options.time)
+    result.no_cutoffs = detail::failure_of([&] {
+                          result.cutoffs = FamilyOf<Data>::check_cutoffs(data.outcome(), cv.scores(), covariate, known,
+                                                                         *options.time, options.cutoffs);
+                        }).value_or("");
   result.residuals = detail::check_residuals(cv, covariate, known, options.span);
   result.adjusted_p =
       detail::or_undefined([&] { return detail::test_beside_candidates(part, covariate.subset(known)); });

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
 #include <cstddef>
-#include <foldwise/regression/least_squares.hpp>
-#include <foldwise/survival/residuals.hpp>
+#include <foldwise/core/detail/t_distribution.hpp>
+#include <foldwise/detail/newton.hpp>
+#include <foldwise/detail/rowwise_loss.hpp>
 #include <foldwise/validate/loess.hpp>
 #include <foldwise/validate/validation.hpp>
 #include <vector>
@@ -12,7 +12,7 @@
 namespace foldwise {
 
 /// Check (a): each row's residual, averaged over the training folds that it was in, against the covariate. The residual
-/// is the martingale one, or the response less its prediction.
+/// is the family's.
 struct ResidualCheck {
   Rows rows{};  ///< Those that have the covariate and were ever trained on.
   Eigen::VectorXd residual{};
@@ -23,6 +23,18 @@ struct ResidualCheck {
 
 namespace detail {
 
+/// The p-value of the F test that the columns explain none of `y`.
+template <class = void>
+[[nodiscard]] double overall_f_test(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weight) {
+  Standardizer columns(Predictors(x), weight);
+  const Moments moments(y, columns.share());
+  if (moments.scale == 0) return missing;
+  SquaredLoss loss((y.array() - moments.mean) * (1 / moments.scale), weight);
+  const NewtonResult fit = fit_unpenalized(loss, columns, sequence(x.cols()), 10);
+  const auto df = static_cast<double>(x.cols() - std::ssize(fit.aliased));
+  return f_test_p_value(fit.value / fit.value_at_zero, df, columns.total_weight() - (df + 1));
+}
+
 /// NaN for a row that no fold trained on.
 template <class Data, class M>
 [[nodiscard]] Eigen::VectorXd mean_training_residuals(const Validation<Data, M>& cv) {
@@ -31,12 +43,7 @@ template <class Data, class M>
   for (std::size_t s = 0; s < cv.splits().size(); ++s) {
     const Rows rows = cv.splits()[s].training_rows(sum.size());
     const Data train = cv.data().subset(rows);
-    Eigen::VectorXd its;
-    if constexpr (std::same_as<Data, SurvivalData>) {
-      its = residuals(cv.model(s), train);
-    } else {
-      its = train.outcome().response() - checked_scores(cv.model(s), train.predictors());
-    }
+    const Eigen::VectorXd its = FamilyOf<Data>::residuals(cv.model(s), train);
     for (Index k = 0; const Index row : rows) {
       sum[row] += its[k++];
       ++count[row];
@@ -56,7 +63,7 @@ template <class Data, class M>
   const Eigen::MatrixXd x = covariate.subset(result.rows).matrix();
   const Eigen::VectorXd weight = take(cv.data().weight(), result.rows);
   const auto f_test = [&](const Eigen::MatrixXd& columns) {
-    return or_undefined([&] { return LeastSquares::fit({columns, result.residual, {.weight = weight}}).p_value(); });
+    return or_undefined([&] { return overall_f_test(columns, result.residual, weight); });
   };
   result.trend_p = f_test(x);
   result.shape_p = Estimate::undefined("the covariate is categorical");

@@ -1,14 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <foldwise/family/scheme_options.hpp>
-#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/family/words.hpp>
 #include <foldwise/resample/tuning_folds.hpp>
 #include <foldwise/strategy/best_of.hpp>
-#include <foldwise/survival/brier.hpp>
-#include <foldwise/survival/concordance.hpp>
-#include <foldwise/survival/time_dependent.hpp>
 #include <foldwise/validate/shortlist.hpp>
 #include <optional>
 #include <ostream>
@@ -21,69 +17,41 @@ namespace foldwise {
 
 namespace detail {
 
-/// The metric that strategies are ranked by.
-template <class Data>
-[[nodiscard]] auto leading_metric(const SchemeOptions& options) {
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    return TimeAuc{.time = options.horizons.front()};
-  } else {
-    return MeanSquaredError{};
-  }
-}
-
 /// Every metric pooled, then every metric averaged.
 template <class Data>
 [[nodiscard]] std::vector<Figure> scheme_figures(const Validation<Data, AnyModel>& cv, const SchemeOptions& options) {
   std::vector<Figure> pooled;
   std::vector<Figure> averaged;
-  const auto add = [&](const auto& metric) {
-    pooled.push_back(cv.pooled(metric));
-    averaged.push_back(cv.averaged(metric));
-    averaged.back().name.insert(0, "avg ");
-  };
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    for (const double horizon : options.horizons) add(TimeAuc{.time = horizon});
-    add(HarrellC{});
-    for (const double horizon : options.horizons) add(Brier{.time = horizon});
-  } else {
-    add(MeanSquaredError{});
-    add(RSquared{});
-  }
+  FamilyOf<Data>::for_each_metric(options, [&](const auto& metric) {
+    std::pair<Figure, Figure> both;
+    if (const auto lack = obstacle_to([&] { both = {cv.pooled(metric), cv.averaged(metric)}; }))
+      both.first = both.second = {name_of(metric, "figure"), metric.better, "repeat", {Estimate::undefined(*lack)}};
+    both.second.name.insert(0, "avg ");
+    pooled.push_back(std::move(both.first));
+    averaged.push_back(std::move(both.second));
+  });
   pooled.insert(pooled.end(), averaged.begin(), averaged.end());
   return pooled;
-}
-
-inline void require_something_to_judge(const SurvivalData& data, const SchemeOptions& options) {
-  if (options.horizons.empty()) reject("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
-  for (const double horizon : options.horizons) {
-    require_time("the horizon", horizon);
-    if (std::count(options.horizons.begin(), options.horizons.end(), horizon) > 1)
-      refuse("the horizon ", horizon, " is given twice");
-    const Estimate trial = TimeAuc{.time = horizon}(data.outcome(), Eigen::VectorXd::Zero(data.rows()));
-    if (!trial.has_value())
-      refuse("the horizon is ", horizon, ", but ", trial.reason(),
-             "; choose one between the first event and the end of follow-up, in the unit of the time column");
-  }
-}
-
-inline void require_something_to_judge(const RegressionData& data, const SchemeOptions& /*options*/) {
-  if (!RSquared{}(data.outcome(), data.outcome().response()).has_value())
-    refuse("the response is ", data.outcome().response()[0],
-           " in every row, so there is nothing to predict; check its column");
 }
 
 /// The options with their defaults filled in. Horizons that the data cannot serve are refused.
 template <class Data>
 [[nodiscard]] SchemeOptions completed(const Data& data, SchemeOptions options) {
-  require_something_to_judge(data, options);
+  FamilyOf<Data>::require_judgeable(data, options);
   const Index batches = data.batch().empty() ? 5 : batch_blocks(data, "compare").count();
   if (batches < 2)
-    refuse(
-        "the data have only 1 batch, which cannot be held out; ignore that column (`ignore`) in place of naming it "
-        "(`batch`)");
+    refuse({"one_batch"},
+           "the data have only 1 batch, which cannot be held out; ignore that column (`ignore`) in place of naming it "
+           "(`batch`)");
   options.folds = options.folds.value_or(static_cast<int>(std::clamp<Index>(batches, 2, 5)));
   options.repeats = options.repeats.value_or(static_cast<int>(std::clamp<Index>(20'000 / data.rows(), 1, 10)));
   return options;
+}
+
+template <class Data>
+[[nodiscard]] std::string kind_of_folds() {
+  if constexpr (HasCases<typename Data::Outcome>) return concat("stratified by ", Data::Outcome::case_name);
+  return "random folds";
 }
 
 /// A fifth of the repeats, or two if that is more.
@@ -100,7 +68,7 @@ struct SchemeComparison {
   struct Scheme {
     char letter;
     Comparison<Data> comparison;
-    /// AUC at each horizon, C, and the Brier score at each horizon; or MSE and R2. Pooled, then averaged.
+    /// The family's metrics: pooled, then averaged.
     Ranking ranking;
   };
 
@@ -110,7 +78,7 @@ struct SchemeComparison {
   std::optional<Scheme> by_batch;  ///< Scheme B.
 
   [[nodiscard]] const Data& data() const { return by_row.comparison.data(); }
-  [[nodiscard]] auto metric() const { return detail::leading_metric<Data>(options); }
+  [[nodiscard]] auto metric() const { return FamilyOf<Data>::metric(options); }
 
   /// The scheme to choose on: the one whose first figure is worse on average.
   [[nodiscard]] const Scheme& conservative() const {
@@ -136,19 +104,17 @@ struct SchemeComparison {
   }
 
   friend std::ostream& operator<<(std::ostream& out, const SchemeComparison& result) {
-    constexpr bool survival = std::same_as<Data, SurvivalData>;
+    const Words& words = FamilyOf<Data>::words;
     const int repeats = result.options.repeats.value_or(1);
     const std::string size =
         detail::concat(result.options.folds.value_or(0), " folds, ", detail::counted(repeats, "repeat"));
-    out << "Scheme A, " << (survival ? "stratified by event: " : "random folds: ") << size << '\n'
-        << result.by_row.ranking << '\n';
+    out << "Scheme A, " << detail::kind_of_folds<Data>() << ": " << size << '\n' << result.by_row.ranking << '\n';
     if (result.by_batch)
       out << "Scheme B, whole batches held out: " << size << '\n'
-          << result.by_batch->ranking << "\nChoose on scheme " << result.conservative().letter
-          << (survival ? ", whose AUC is lower on average.\n" : ", whose error is higher on average.\n");
+          << result.by_batch->ranking << "\nChoose on scheme " << result.conservative().letter << ", whose "
+          << words.worse << " on average.\n";
     out << "Figures are from held-out rows, pooled within a repeat; \"avg\" ones are taken in each fold and averaged.\n"
-        << (survival ? "Higher AUC and C, and a lower Brier score, are better. " : "")
-        << "Selection and tuning are redone inside every fold.\n";
+        << words.directions << "Selection and tuning are redone inside every fold.\n";
     if (repeats > 1) out << "In brackets is the SD over repeats, which is not a confidence interval.\n";
     return out << "The winner's figure here is optimistic, because it was picked as the best.\n";
   }

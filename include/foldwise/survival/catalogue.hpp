@@ -28,16 +28,8 @@ struct CatalogueOptions {
 
 namespace detail {
 
-/// The names of the terms that are not kept.
-[[nodiscard]] inline std::vector<std::string> candidates_of(const Schema& schema,
-                                                            const std::vector<std::string>& keep) {
-  std::vector<std::string> names = schema.term_names();
-  std::erase_if(names, [&](const std::string& name) { return contains(keep, name); });
-  return names;
-}
-
-/// A strategy's name, followed by what its family is if it is the catalogue's.
-[[nodiscard]] inline std::string with_meaning(const std::string& name) {
+/// What the catalogue's strategy of this name does.
+[[nodiscard]] inline std::string catalogue_meaning(const std::string& name) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> families{
       {{"Uni_Cox", "Cox on one candidate and any kept terms"},
        {"bwAIC_FP_Cox", "backward elimination by AIC, then fractional polynomials"},
@@ -49,12 +41,13 @@ namespace detail {
   for (const auto& [family, meaning] : families)
     for (const bool cut : {false, true})
       if (name.starts_with(concat(family, cut ? "_Fac-" : "-")))
-        return concat(name, " (", meaning, cut ? ", after dichotomising)" : ")");
-  return name;
+        return concat(meaning, cut ? ", after dichotomising" : "");
+  return {};
 }
 
 /// Refuses names that the data lack, and a cut-off that leaves every row on one side.
-inline void require_catalogue_options(const SurvivalData& data, const CatalogueOptions& options) {
+template <class Data>
+void require_catalogue_options(const Data& data, const CatalogueOptions& options) {
   static_cast<void>(positions_of(data.schema(), options.keep, "keep"));
   for (const auto& [column, above, lowest, highest] : Dichotomise{options.dichotomise}.fit(data).cuts) {
     if (lowest > above || highest <= above)

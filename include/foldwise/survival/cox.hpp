@@ -1,10 +1,10 @@
 #pragma once
 
 #include <foldwise/core/error.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/newton.hpp>
 #include <foldwise/survival/cox_model.hpp>
 #include <foldwise/survival/detail/cox_problem.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <utility>
 
 namespace foldwise {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/survival/detail/event_codes.hpp>
 #include <foldwise/survival/detail/outcome_copies.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <foldwise/table/column_roles.hpp>
 #include <string>
 #include <utility>
@@ -34,35 +34,47 @@ struct SurvivalColumns {
   [[nodiscard]] auto outcome_roles() const { return std::array{std::pair{"time", time}, std::pair{"event", event}}; }
 };
 
-/// A table's rows as survival data. Predictors may have missing values, for a transform to impute inside the folds.
-[[nodiscard]] inline SurvivalData survival_data(const Table& whole, const SurvivalColumns& columns) {
-  const Table table = complete_rows(whole, columns);
-  const Eigen::VectorXd time = table.numbers(columns.time);
-  detail::require_no_stray_code(table, columns, columns.time, time);
-  for (Index i = 0; i < time.size(); ++i)
-    if (time[i] < 0)
-      table.reject(i, table.find(columns.time), "is a negative time; times count from the start of follow-up",
-                   "negative_time");
-  const Eigen::VectorXi event =
-      detail::read_events(table, table.find(columns.event), columns.event_values, columns.censored_values);
-  if (event.sum() == 0)
-    detail::refuse({"no_events", columns.event}, table.source(), ", column ", detail::quote(columns.event),
-                   " has no events in ", detail::counted(table.rows(), "row"),
-                   "; check the column, or say which value is an event (`event_values`)");
-  auto [values, options] = detail::predictors_and_options(table, columns);
-  options.exact_times = columns.exact_times;
-  SurvivalData data(std::move(values), time, event, options);
-  detail::require_no_outcome_copy(data, data.trusted());
-  // Without its start, an interval would count from time 0.
+namespace detail {
+
+/// Without its start, an interval would count from time 0.
+template <class Columns>
+void require_no_ignored_start(const Table& table, const Columns& columns, const SurvivalData& data) {
   for (const std::string& name : columns.ignore) {
-    Eigen::MatrixXd start(table.rows(), 1);
-    if (detail::has_word(name, {"start", "tstart"}) &&
-        !detail::contains(data.trusted(), table.name(table.find(name))) &&
-        table.read_numbers({table.find(name)}, start).front() < 0 &&
-        detail::is_interval_start(name, start.col(0), data.outcome()))
-      detail::refuse_start_stop(name);
+    if (!has_word(name, {"start", "tstart"}) || contains(data.trusted(), table.name(table.find(name)))) continue;
+    Eigen::MatrixXd start(data.rows(), 1);
+    if (complete_rows(table, columns).read_numbers({table.find(name)}, start).front() < 0 &&
+        is_interval_start(name, start.col(0), data.outcome()))
+      refuse_start_stop(name);
   }
+}
+
+/// `outcome` has the names and codes of the time and the event, and `columns` the roles of all.
+template <class Columns>
+[[nodiscard]] SurvivalData read_survival(const Table& whole, const Columns& columns, const SurvivalColumns& outcome) {
+  const SurvivalData data = data_from(whole, columns, [&](const Table& table, const DataOptions& options) {
+    const Eigen::VectorXd time = outcome_numbers(table, outcome.time, options);
+    for (Index i = 0; i < time.size(); ++i)
+      if (time[i] < 0)
+        table.reject(i, table.find(outcome.time), "is a negative time; times count from the start of follow-up",
+                     "negative_time");
+    const Eigen::VectorXi event =
+        read_events(table, table.find(outcome.event), outcome.event_values, outcome.censored_values);
+    if (event.sum() == 0)
+      refuse({"no_events", outcome.event}, table.source(), ", column ", quote(outcome.event), " has no events in ",
+             counted(table.rows(), "row"), "; check the column, or say which value is an event (`event_values`)");
+    return SurvivalOutcome(time, event, {options.weight, options.stratum, outcome.exact_times});
+  });
+  require_no_survival_copy(data, data.trusted());
+  require_no_ignored_start(whole, columns, data);
   return data;
+}
+
+}  // namespace detail
+
+/// A table's rows as survival data. Predictors may have missing values, for a transform to impute inside the folds.
+template <class = void>
+[[nodiscard]] SurvivalData survival_data(const Table& table, const SurvivalColumns& columns) {
+  return detail::read_survival(table, columns, columns);
 }
 
 }  // namespace foldwise

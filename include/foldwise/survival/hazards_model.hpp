@@ -27,6 +27,7 @@ class HazardsModel {
   [[nodiscard]] Eigen::VectorXd predict(const Predictors& x) const { return score_.predict(x); }
 
   /// Survival probabilities, rows x times.
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd survival(const Predictors& x, const std::vector<double>& times) const {
     return baseline_.survival(predict(x), x.stratum(), times);
   }
@@ -41,7 +42,15 @@ class HazardsModel {
   [[nodiscard]] const FitReport& report() const { return report_; }
   [[nodiscard]] std::vector<std::string> aliased() const { return schema().column_names(report_.aliased); }
   [[nodiscard]] std::vector<std::string> infinite() const { return schema().column_names(report_.infinite); }
-  [[nodiscard]] FrozenModel freeze() const { return {.score = score_, .baseline = baseline_, .infinite = infinite()}; }
+
+  template <class = void>
+  [[nodiscard]] FrozenModel freeze() const {
+    return {.score = score_,
+            .baseline = baseline_,
+            .infinite = infinite(),
+            .family = std::string(SurvivalOutcome::name),
+            .link = Link::log_hazard};
+  }
 
  protected:
   void print_trouble(std::ostream& out) const {

@@ -3,35 +3,32 @@
 #include <cmath>
 #include <foldwise/core/detail/sort.hpp>
 #include <foldwise/core/error.hpp>
+#include <foldwise/core/times.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <foldwise/data/groups.hpp>
 #include <foldwise/data/predictors.hpp>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace foldwise {
 
-/// Two times are tied if they differ by at most this share of the earlier one.
-inline constexpr double time_rounding = 1e-9;
-
+/// What a `SurvivalOutcome` may have beside its times and events.
 struct OutcomeOptions {
   Eigen::VectorXd weight{};  ///< Positive case weights; 1 if empty.
   Groups stratum{};          ///< Risk sets of the partial likelihood stay within a stratum.
   bool exact_times = false;  ///< Keep apart times that differ by rounding alone, such as 0.1 + 0.2 and 0.3.
 };
 
-namespace detail {
-
-inline void require_time(std::string_view name, double time) {
-  if (!(time >= 0 && time < infinity)) reject(name, time, "be a finite time, at least 0");
-}
-
-}  // namespace detail
-
 /// Right-censored times, validated and sorted once. Copies share one immutable body.
 class SurvivalOutcome {
  public:
+  using Vectors = std::tuple<VectorView, const Eigen::Ref<const Eigen::VectorXi>&>;
+  static constexpr std::string_view name = "survival";
+  static constexpr std::string_view case_name = "event";
+
   /// `event` is 1 for an event and 0 for censoring.
   SurvivalOutcome(VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event, OutcomeOptions options = {}) {
     detail::require_row_count(time.size());
@@ -48,11 +45,22 @@ class SurvivalOutcome {
     body_ = std::make_shared<const Body>(std::move(body));
   }
 
+  /// For a data set, which must have an event.
+  [[nodiscard]] static SurvivalOutcome from_vectors(VectorView time, const Eigen::Ref<const Eigen::VectorXi>& event,
+                                                    const DataOptions& options) {
+    SurvivalOutcome outcome(time, event, {options.weight, options.stratum, options.exact_times});
+    if (outcome.event_count() == 0)
+      detail::refuse({"no_events"}, "none of the ", outcome.size(),
+                     " rows has an event; check that 1 means an event and 0 censoring");
+    return outcome;
+  }
+
   [[nodiscard]] Index size() const { return body_->time.size(); }
   [[nodiscard]] const Eigen::VectorXd& time() const { return body_->time; }
   [[nodiscard]] const Eigen::VectorXi& event() const { return body_->event; }
   [[nodiscard]] const Eigen::VectorXd& weight() const { return body_->weight; }
   [[nodiscard]] const Groups& stratum() const { return body_->stratum; }
+  [[nodiscard]] const Eigen::VectorXi& cases() const { return event(); }
   [[nodiscard]] Index event_count() const { return event().sum(); }
 
   /// The time and the event, side by side.
@@ -68,6 +76,17 @@ class SurvivalOutcome {
   /// The rows by increasing time. At a tied time, events come before censorings.
   [[nodiscard]] const Eigen::VectorXi& order() const { return body_->order; }
   [[nodiscard]] double last_time() const { return size() == 0 ? 0 : time()[order()[size() - 1]]; }
+
+  /// What a model's baseline hazard takes: two numbers for each distinct time of an event.
+  [[nodiscard]] double baseline_bytes() const {
+    double bytes = 0;
+    for (double last = -1; const int row : order()) {
+      if (event()[row] == 0 || time()[row] == last) continue;
+      last = time()[row];
+      bytes += 2 * sizeof(double);
+    }
+    return bytes;
+  }
 
   /// `time_rounding`, or 0 with exact times. It applies to horizons too.
   [[nodiscard]] double rounding() const { return body_->rounding; }
@@ -151,14 +170,24 @@ class SurvivalOutcome {
   std::shared_ptr<const Body> body_;
 };
 
+/// Predictors with a time to an event: `SurvivalData{x, time, event, options}`.
+using SurvivalData = DataSet<SurvivalOutcome>;
+
+/// The data as if follow-up had ended at `time`: whoever was followed for longer is censored then.
+template <class = void>
+[[nodiscard]] SurvivalData censor_at(const SurvivalData& data, double time) {
+  detail::require_time("censor_at: time", time);
+  const SurvivalOutcome& whole = data.outcome();
+  const Eigen::VectorXi event = whole.event_by(time);
+  if (event.sum() == 0) detail::reject("censor_at: time", time, "be no earlier than the first event");
+  return data.with_outcome(
+      {whole.time().cwiseMin(time), event, {whole.weight(), whole.stratum(), whole.rounding() == 0}});
+}
+
 namespace detail {
 
-/// Checks of a model mean nothing with fewer events than this.
-inline constexpr Index fewest_events = 5;
-
 inline void require_events(std::string_view check, Index events, const std::string& when = {}) {
-  if (events < fewest_events)
-    throw Error(concat("too few events for ", check, ": ", events, when, ", and it needs ", fewest_events));
+  require_cases(check, events, SurvivalOutcome::case_name, when);
 }
 
 }  // namespace detail

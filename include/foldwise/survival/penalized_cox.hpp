@@ -1,9 +1,9 @@
 #pragma once
 
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/penalized_path.hpp>
 #include <foldwise/strategy/penalized.hpp>
 #include <foldwise/survival/cox.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <foldwise/survival/penalized_cox_path.hpp>
 #include <string>
 #include <string_view>

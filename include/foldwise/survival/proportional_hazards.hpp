@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/data/conform.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/score_test.hpp>
 #include <foldwise/detail/standardizer.hpp>
 #include <foldwise/survival/cox_model.hpp>
 #include <foldwise/survival/curves.hpp>
 #include <foldwise/survival/detail/information_root.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <foldwise/survival/residuals.hpp>
 #include <ostream>
 #include <string>

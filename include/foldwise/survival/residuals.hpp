@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/data/conform.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/survival/detail/risk_sweep.hpp>
 #include <foldwise/survival/hazards_model.hpp>
+#include <foldwise/survival/outcome.hpp>
 
 namespace foldwise {
 namespace detail {

@@ -10,9 +10,6 @@
 
 namespace foldwise {
 
-/// How the partial likelihood treats events at one time.
-enum class Ties : std::uint8_t { efron, breslow };
-
 namespace detail {
 
 /// The rows of an outcome in the order of a sweep: by stratum, then by decreasing time, with censorings before the

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 #include <foldwise/core/split.hpp>
-#include <foldwise/data/cq_terms.hpp>
 #include <foldwise/data/data_set.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <foldwise/table/detail/cq_cells.hpp>
 #include <foldwise/table/detail/dropped_rows.hpp>
+#include <foldwise/table/roles.hpp>
 #include <foldwise/table/table.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <map>
@@ -16,6 +17,7 @@
 #include <vector>
 
 namespace foldwise {
+
 namespace detail {
 
 /// The part that each named column plays, apart from those ignored.
@@ -95,7 +97,7 @@ template <class Columns, class Data>
   std::erase_if(empty, [&](const std::string& name) { return !data.column(name).array().isNaN().all(); });
   if (!empty.empty()) text += detail::concat("No value at all, so of no use: ", detail::listed(empty), ".\n");
   std::erase_if(terms, [&](const std::string& name) {
-    return detail::contains(empty, name) || detail::is_raw_cq(data.schema(), name);
+    return detail::contains(empty, name) || data.schema().undetected_mark(name);
   });
   if (!terms.empty())
     text += detail::concat("Missing values, to be imputed inside the folds: ", detail::listed(terms), ".\n");
@@ -140,23 +142,20 @@ template <class Columns>
 
 namespace detail {
 
-template <class Columns>
-[[nodiscard]] std::set<Index> trusted_columns(const Table& table, const Columns& columns) {
-  std::set<Index> trusted;
-  for (const std::string& name : columns.trust) trusted.insert(table.find(name));
-  return trusted;
-}
-
-/// For a column of the outcome.
-template <class Columns>
-void require_no_stray_code(const Table& table, const Columns& columns, const std::string& name, VectorView values) {
-  if (!trusted_columns(table, columns).contains(table.find(name)))
-    require_no_stray_code(table, table.find(name), values);
+template <class = void>
+[[nodiscard]] std::set<Index> columns_of(const Table& table, const std::vector<std::string>& names) {
+  std::set<Index> columns;
+  for (const std::string& name : names) columns.insert(table.find(name));
+  return columns;
 }
 
 /// Adds each column of raw Cq, followed by its marks of non-detects.
-inline void append_cq(const Table& table, const std::set<Index>& columns, TablePredictors& found) {
+template <class = void>
+void append_cq(const Table& table, const std::set<Index>& columns, TablePredictors& found) {
   std::vector<Term> terms = found.schema.terms();
+  for (Term& term : terms)
+    if (const std::string gene = calibrated_gene(term.name); table.has(gene) && columns.contains(table.find(gene)))
+      term.role = Term::Role::calibrator;
   Index next = found.values.cols();
   found.values.conservativeResize(Eigen::NoChange, next + 2 * std::ssize(columns));
   for (const Index column : columns) {
@@ -167,19 +166,10 @@ inline void append_cq(const Table& table, const std::set<Index>& columns, TableP
   found.schema = Schema(std::move(terms));
 }
 
-/// Every column that has no other part as a predictor, and all that goes with them but the outcome.
+/// The labels, weights and offsets of the rows.
 template <class Columns>
-[[nodiscard]] std::pair<Eigen::MatrixXd, DataOptions> predictors_and_options(const Table& table,
-                                                                             const Columns& columns) {
-  std::set<Index> left_out;
-  std::set<Index> declared;
-  for (const auto& [column, role] : roles_of(table, columns)) left_out.insert(column);
-  const std::set<Index> trusted = trusted_columns(table, columns);
-  for (const std::string& name : columns.ignore)
-    if (const Index column = table.find(name);
-        left_out.insert(column).second && columns.subject.empty() && !trusted.contains(column))
-      require_one_row_a_patient(table, column, table.find(columns.outcome_roles().front().second));
-  for (const std::string& name : columns.categorical) declared.insert(table.find(name));
+[[nodiscard]] DataOptions row_options(const Table& table, const Columns& columns) {
+  const std::set<Index> declared = columns_of(table, columns.categorical);
   const auto groups = [&](const std::string& name) {
     if (name.empty()) return Groups();
     const std::vector<std::string> labels = labels_of(table, table.find(name));
@@ -193,10 +183,24 @@ template <class Columns>
   for (Index i = 0; i < options.weight.size(); ++i)
     if (options.weight[i] <= 0)
       table.reject(i, table.find(columns.weight), "is not a positive weight; remove the row instead");
+  for (const Index column : columns_of(table, columns.trust)) options.trust.push_back(table.name(column));
+  for (const Index column : columns_of(table, columns.keep)) options.trust.push_back(table.name(column));
+  return options;
+}
+
+/// Every column that has no other part, as a predictor.
+template <class Columns>
+[[nodiscard]] TablePredictors predictors_by_roles(const Table& table, const Columns& columns) {
+  std::set<Index> left_out;
+  for (const auto& [column, role] : roles_of(table, columns)) left_out.insert(column);
+  const std::set<Index> trusted = columns_of(table, columns.trust);
+  for (const std::string& name : columns.ignore)
+    if (const Index column = table.find(name);
+        left_out.insert(column).second && columns.subject.empty() && !trusted.contains(column))
+      require_one_row_a_patient(table, column, table.find(columns.outcome_roles().front().second));
 
   Rows predictors = sequence(table.columns());
-  std::set<Index> cq;
-  for (const std::string& name : columns.cq) cq.insert(table.find(name));
+  std::set<Index> cq = columns_of(table, columns.cq);
   std::erase_if(cq, [&](Index j) { return left_out.contains(j); });
   for (const Index j : predictors) {  // a calibrator tells the plate, so it must never be fitted
     const std::string gene = calibrated_gene(table.name(j));
@@ -209,13 +213,32 @@ template <class Columns>
     }
   }
   std::erase_if(predictors, [&](Index j) { return left_out.contains(j) || cq.contains(j); });
-  TablePredictors found = predictors_of(table, predictors, declared, trusted);
+  TablePredictors found = predictors_of(table, predictors, columns_of(table, columns.categorical), trusted);
   if (!cq.empty()) append_cq(table, cq, found);
-  options.schema = found.schema;
-  for (const Index column : trusted) options.trust.push_back(table.name(column));
-  for (const std::string& name : columns.keep) options.trust.push_back(table.name(table.find(name)));
-  return {std::move(found.values), std::move(options)};
+  return found;
 }
 
 }  // namespace detail
+
+/// A column of the outcome as numbers. A 999 or the like that stands far outside it is refused, unless it is trusted.
+template <class = void>
+[[nodiscard]] Eigen::VectorXd outcome_numbers(const Table& table, const std::string& name, const DataOptions& options) {
+  Eigen::VectorXd values = table.numbers(name);
+  if (!detail::contains(options.trust, table.name(table.find(name))))
+    detail::require_no_stray_code(table, table.find(name), values);
+  return values;
+}
+
+/// A table's complete rows as a data set. `read_outcome(rows, options)` gives their outcome, with the options' weights
+/// and strata. Predictors may have missing values, for a transform to impute inside the folds.
+template <class Columns, class ReadOutcome>
+[[nodiscard]] auto data_from(const Table& whole, const Columns& columns, const ReadOutcome& read_outcome) {
+  const Table table = complete_rows(whole, columns);
+  DataOptions options = detail::row_options(table, columns);
+  auto outcome = read_outcome(table, options);
+  detail::TablePredictors found = detail::predictors_by_roles(table, columns);
+  options.schema = found.schema;
+  return DataSet<decltype(outcome)>(std::move(found.values), std::move(outcome), options);
+}
+
 }  // namespace foldwise

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/model/frozen_model.hpp>
+#include <foldwise/table/cq_terms.hpp>
 #include <foldwise/table/detail/cq_cells.hpp>
 #include <foldwise/table/table_predictors.hpp>
 #include <optional>
@@ -10,13 +11,6 @@
 #include <utility>
 
 namespace foldwise {
-
-/// The columns of a table that hold new rows' stratum and offset, for a model that was trained with them.
-struct NewRowColumns {
-  std::string stratum{};
-  std::string offset{};
-  std::vector<std::string> trust{};  ///< Columns in which a 999 or the like is a true value.
-};
 
 namespace detail {
 
@@ -49,54 +43,57 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
   std::vector<std::string> absent;
   bool calibrator = false;
   for (const Term& term : schema.terms()) {
-    if (!needed.contains(term.name) || marks_undetected(term) || present.contains(lower_case(term.name))) continue;
+    if (!needed.contains(term.name) || term.role == Term::Role::undetected || present.contains(lower_case(term.name)))
+      continue;
     absent.push_back(quote(term.name));
-    calibrator = calibrator || serves_cq(schema, term);
+    calibrator = calibrator || term.role == Term::Role::calibrator;
   }
   if (!absent.empty())
     refuse(table.source(), " has no column ", listed(absent), ", which the model needs; add what is lacking",
            calibrator ? " (name the `calibrators` when you read the exports)" : "");
 }
 
-/// The table's rows in the columns of `schema`, which says what each holds, so nothing is guessed and one row will do.
+}  // namespace detail
+
+/// A table's rows in the columns of `schema`, which says what each holds, so nothing is guessed and one row will do.
 /// Terms that are not `needed` are left missing.
-[[nodiscard]] inline Predictors new_rows(const Table& table, const Schema& schema, const std::set<std::string>& needed,
-                                         const NewRowColumns& columns) {
-  require_columns(table, schema, needed);
-  Eigen::MatrixXd values = large_matrix(table.rows(), schema.columns());
+template <class = void>
+[[nodiscard]] Predictors predictors_like(const Schema& schema, const Table& table, const NewRowColumns& columns,
+                                         const std::set<std::string>& needed) {
+  detail::require_columns(table, schema, needed);
+  Eigen::MatrixXd values = detail::large_matrix(table.rows(), schema.columns());
   values.setConstant(missing);
   for (Index t = 0; t < schema.term_count(); ++t) {
     const Term& term = schema.term(t);
-    const bool mark = marks_undetected(term);
+    const bool mark = term.role == Term::Role::undetected;
     if (!needed.contains(mark ? term.sources.front() : term.name)) continue;
     auto out = values.middleCols(schema.first_column(t), term.width());
     const Index column = table.find(mark ? term.sources.front() : term.name);
     if (term.categorical()) {
-      read_category(table, column, term, out);
-    } else if (mark || is_raw_cq(schema, term.name)) {
-      out = read_cq_column(table, column).col(mark ? 1 : 0);
+      detail::read_category(table, column, term, out);
+    } else if (mark || schema.undetected_mark(term.name)) {
+      out = detail::read_cq_column(table, column).col(mark ? 1 : 0);
     } else {
       out = table.numbers(table.name(column));
-      if (!is_trusted(table, columns, column)) require_no_stray_code(table, column, out.col(0));
+      if (!detail::is_trusted(table, columns, column)) detail::require_no_stray_code(table, column, out.col(0));
     }
   }
   return Predictors(std::move(values), schema,
-                    columns.stratum.empty() ? Groups() : labels_of(table, table.find(columns.stratum)),
+                    columns.stratum.empty() ? Groups() : detail::labels_of(table, table.find(columns.stratum)),
                     columns.offset.empty() ? Eigen::VectorXd() : table.numbers(columns.offset));
 }
 
-}  // namespace detail
-
-/// A table's rows in all the terms of `schema`, such as a test set's in the training data's.
-[[nodiscard]] inline Predictors predictors_like(const Schema& schema, const Table& table,
-                                                const NewRowColumns& columns = {}) {
+/// The same in all its terms, such as a test set's in the training data's.
+template <class = void>
+[[nodiscard]] Predictors predictors_like(const Schema& schema, const Table& table, const NewRowColumns& columns = {}) {
   const std::vector<std::string> names = schema.term_names();
-  return detail::new_rows(table, schema, {names.begin(), names.end()}, columns);
+  return predictors_like(schema, table, columns, {names.begin(), names.end()});
 }
 
 /// The column that names a table's rows: the first with a name such as `id`, or else, without row names, the first
 /// column, if the model does not take it and no two of its cells are alike.
-[[nodiscard]] inline std::optional<Index> identifier_column(const Table& table, const Schema& predictors) {
+template <class = void>
+[[nodiscard]] std::optional<Index> identifier_column(const Table& table, const Schema& predictors) {
   for (Index j = 0; j < table.columns(); ++j)
     if (!predictors.has(table.name(j)) && detail::named_as_identifier(table.name(j))) return j;
   const auto is_first = [&](const Term& term) {

@@ -6,6 +6,7 @@
 #include <foldwise/core/detail/memory_hints.hpp>
 #include <foldwise/core/error.hpp>
 #include <foldwise/table/detail/layout.hpp>
+#include <foldwise/table/new_rows.hpp>
 #include <foldwise/table/table.hpp>
 #include <fstream>
 #include <memory>

@@ -2,8 +2,9 @@
 
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/named_terms.hpp>
 #include <foldwise/model/any_model.hpp>
-#include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,16 +18,48 @@ class AnyStrategy {
   template <class S>
     requires(!std::same_as<S, AnyStrategy>)
   AnyStrategy(S strategy) {  // NOLINT(google-explicit-constructor)
-    if constexpr (check_model_strategy<S, Data>())
-      fit_ = [strategy = std::move(strategy)](const Data& train) { return AnyModel(strategy.fit(train)); };
+    if constexpr (check_model_strategy<S, Data>()) held_ = hold(std::move(strategy));
   }
 
-  [[nodiscard]] AnyModel fit(const Data& train) const { return fit_(train); }
+  [[nodiscard]] AnyModel fit(const Data& train) const { return held_->fit(train); }
+  [[nodiscard]] std::vector<std::string> kept_terms() const { return held_->kept_terms(); }
+  void forget_terms(const Dropped& dropped) { held_ = held_->without(dropped); }
 
  private:
-  std::function<AnyModel(const Data&)> fit_;
+  struct Held {
+    virtual ~Held() = default;
+    [[nodiscard]] virtual AnyModel fit(const Data& train) const = 0;
+    [[nodiscard]] virtual std::vector<std::string> kept_terms() const = 0;
+    [[nodiscard]] virtual std::shared_ptr<const Held> without(const Dropped& dropped) const = 0;
+  };
+
+  template <class S>
+  struct Holder final : Held {
+    S strategy;
+
+    explicit Holder(S given) : strategy(std::move(given)) {}
+
+    [[nodiscard]] AnyModel fit(const Data& train) const override { return AnyModel(strategy.fit(train)); }
+    [[nodiscard]] std::vector<std::string> kept_terms() const override { return kept_terms_of(strategy); }
+
+    [[nodiscard]] std::shared_ptr<const Held> without(const Dropped& dropped) const override {
+      S changed = strategy;
+      forget_terms_in(changed, dropped);
+      return hold(std::move(changed));
+    }
+  };
+
+  /// Through the base, since a control block for each kind of strategy would be much of the time of compiling a list.
+  template <class S>
+  [[nodiscard]] static std::shared_ptr<const Held> hold(S strategy) {
+    const Held* const held = new Holder<S>(std::move(strategy));
+    return std::shared_ptr<const Held>(held);
+  }
+
+  std::shared_ptr<const Held> held_;
 };
 
+/// An entry in a list of strategies.
 template <class Data>
 struct NamedStrategy {
   std::string name;
@@ -44,7 +77,8 @@ template <class Data>
     if (each.name == name) return each.strategy;
     names.push_back(detail::quote(each.name));
   }
-  detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names, 200));
+  detail::refuse({"no_such_strategy"}, "no strategy is named ", detail::quote(name), "; there are ",
+                 detail::listed(names, 200));
 }
 
 }  // namespace foldwise

@@ -1,19 +1,70 @@
 #pragma once
 
-#include <concepts>
+#include <algorithm>
 #include <cstddef>
-#include <foldwise/survival/calibration.hpp>
-#include <foldwise/validate/detail/event_rates.hpp>
+#include <foldwise/core/confidence_interval.hpp>
+#include <foldwise/core/detail/sort.hpp>
+#include <foldwise/core/detail/text_table.hpp>
 #include <foldwise/validate/detail/fold_loop.hpp>
 #include <foldwise/validate/figure.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
 namespace foldwise {
 
+/// Predictions against what was observed: risks by a horizon, or a continuous outcome.
+struct Calibration {
+  struct Group {
+    double rows = 0;
+    Estimate predicted = missing;
+    ConfidenceInterval observed{};
+  };
+
+  std::optional<double> time{};
+  std::vector<Group> groups{};  ///< By increasing prediction. Ties stay together, so one may be empty.
+  ConfidenceInterval level{};   ///< Observed over expected risk, ideally 1; or observed less predicted, ideally 0.
+  ConfidenceInterval slope{};   ///< Ideally 1. Under 1, the predictions are too extreme.
+  std::vector<std::string> cautions{};
+  double ideal_level = 0;
+
+  friend std::ostream& operator<<(std::ostream& out, const Calibration& result) {
+    using detail::cell_of;
+    detail::TextTable table({"group", "rows", "predicted", "observed", "lower 95%", "upper 95%"});
+    for (int number = 0; const auto& [rows, predicted, observed] : result.groups)
+      if (rows > 0)
+        table.add({detail::concat(++number), detail::fixed(rows, 0), cell_of(predicted), cell_of(observed.estimate),
+                   cell_of(observed.ends.lower), cell_of(observed.ends.upper)},
+                  observed.ends.lower.reason());
+    out << (result.time ? detail::concat("Calibration of the risk by time ", *result.time, '\n') : "Calibration\n")
+        << table << result.level << result.slope;
+    for (const std::string& caution : result.cautions) out << "Note: " << caution << ".\n";
+    return out;
+  }
+};
+
 namespace detail {
+
+/// `observe(rows)` for groups of equal size. Without a number of groups, each has about ten of `size`, from 2 to 10.
+template <class Observe>
+[[nodiscard]] std::vector<Calibration::Group> calibration_groups(VectorView predicted, VectorView weight,
+                                                                 std::optional<int> wanted, Index size,
+                                                                 const Observe& observe) {
+  if (wanted && (*wanted < 1 || *wanted > 100)) reject("calibration: groups", *wanted, "be 1 to 100");
+  const int count = wanted.value_or(static_cast<int>(std::clamp<Index>(size / 10, 2, 10)));
+  std::vector<double> shares;
+  for (int g = 1; g < count; ++g) shares.push_back(static_cast<double>(g) / count);
+  std::vector<Calibration::Group> groups;
+  for (const Rows& rows : grouped(predicted, quantiles(predicted, shares))) {
+    groups.emplace_back();
+    if (rows.empty()) continue;
+    const Eigen::VectorXd its = take(weight, rows);
+    groups.back() = {static_cast<double>(rows.size()), take(predicted, rows).dot(its) / its.sum(), observe(rows)};
+  }
+  return groups;
+}
 
 /// Each repeat is calibrated alone. Averaging their predictions first would judge an ensemble, which flatters.
 template <HeldOut V, class Calibrate>
@@ -48,36 +99,5 @@ template <HeldOut V, class Calibrate>
 }
 
 }  // namespace detail
-
-/// Of a cross-validation's or a test set's predicted risks by `time`. Throws an `Error` if there are too few events by
-/// then, or a fold failed.
-template <HeldOut V>
-  requires std::same_as<DataOf<V>, SurvivalData>
-[[nodiscard]] Calibration calibration(const V& results, double time, std::optional<int> groups = {}) {
-  Calibration result =
-      detail::mean_calibration(results, results.survival({time}), groups,
-                               [&](const SurvivalOutcome& outcome, VectorView survival, std::optional<int> count) {
-                                 return calibration(outcome, Eigen::VectorXd(1 - survival.array()), time, count);
-                               });
-  if constexpr (V::shares_training)
-    if (const std::string caution = detail::event_rate_caution(results.data().outcome(), results.splits(), time);
-        !caution.empty())
-      result.cautions.push_back(caution);
-  return result;
-}
-
-template <HeldOut V>
-  requires std::same_as<DataOf<V>, RegressionData>
-[[nodiscard]] Calibration calibration(const V& results, std::optional<int> groups = {}) {
-  return detail::mean_calibration(results, results.scores(), groups,
-                                  [](const RegressionOutcome& outcome, VectorView predicted, std::optional<int> count) {
-                                    return calibration(outcome, predicted, count);
-                                  });
-}
-
-/// A continuous outcome has no horizon.
-template <HeldOut V, std::floating_point Time>
-  requires std::same_as<DataOf<V>, RegressionData>
-Calibration calibration(const V& results, Time time) = delete;
 
 }  // namespace foldwise

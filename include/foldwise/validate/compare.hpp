@@ -78,7 +78,7 @@ template <class Data, class R>
   std::set<std::string> names;
   for (const auto& [name, strategy] : strategies) {
     if (!names.insert(name).second)
-      detail::refuse("compare: two strategies are named ", detail::quote(name), "; rename one");
+      detail::refuse({"duplicate_name"}, "compare: two strategies are named ", detail::quote(name), "; rename one");
     erased.push_back(&strategy);
   }
   std::vector<typename Comparison<Data>::Entry> entries;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <concepts>
 #include <foldwise/core/detail/text_table.hpp>
-#include <foldwise/regression/squared_error.hpp>
-#include <foldwise/survival/concordance.hpp>
 #include <foldwise/validate/intervals.hpp>
 #include <map>
 #include <optional>
@@ -101,7 +99,7 @@ class ExternalValidation {
       if (rows.empty()) continue;
       const Data part = data_.subset(rows);
       std::optional<Index> events;
-      if constexpr (std::same_as<Data, SurvivalData>) events = part.outcome().event_count();
+      if constexpr (HasCases<typename Data::Outcome>) events = part.outcome().cases().sum();
       result.groups.push_back({labels.label(rows.front()), part.rows(), events, detail::or_undefined([&] {
                                  return detail::judge(metric, part.outcome(),
                                                       detail::prediction_for(metric, model_, part.predictors()));
@@ -110,14 +108,11 @@ class ExternalValidation {
     return result;
   }
 
-  /// With C, or with the squared error and R2.
+  /// With the metrics that its family sums a model up by.
   friend std::ostream& operator<<(std::ostream& out, const ExternalValidation& result) {
     out << "Test set: " << result.data_;
-    if constexpr (std::same_as<Data, SurvivalData>) {
-      return out << result.interval(HarrellC{});
-    } else {
-      return out << result.interval(MeanSquaredError{}) << result.interval(RSquared{});
-    }
+    FamilyOf<Data>::for_each_summary_metric([&](const auto& metric) { out << result.interval(metric); });
+    return out;
   }
 
  private:
@@ -134,7 +129,7 @@ template <Model M, class Data>
 
 namespace detail {
 
-/// A row's predictors and its time or response, as text that is equal if they are.
+/// A row's predictors and the first value of its outcome, as text that is equal if they are.
 template <class Data>
 [[nodiscard]] std::vector<std::string> fingerprints(const Data& data) {
   Eigen::MatrixXd values(data.rows(), std::min<Index>(data.columns(), 30) + 1);

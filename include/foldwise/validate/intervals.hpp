@@ -117,14 +117,13 @@ class DrawnFigures {
   void add_cautions(std::vector<std::string>& cautions) const {
     if (by_ == Draw::batches && blocks_.count() < 20)
       cautions.push_back(concat("with only ", blocks_.count(), " batches to draw, the interval may be too narrow"));
-    if (options_.by == Draw::subjects && !data_.batch().empty())
-      cautions.emplace_back("the interval holds for these batches, and is too narrow for new ones if batches differ");
     if (by_ == Draw::subjects && blocks_.count() < 20)
       cautions.push_back(concat("with only ", describe_units(data_, blocks_), " to draw, the interval is too narrow"));
     if (options_.draws < 200) cautions.emplace_back("with under 200 draws, the interval is too narrow");
-    if (std::same_as<Data, SurvivalData> && blocks_.events.sum() < 30)
-      cautions.push_back(
-          concat("with only ", counted(blocks_.events.sum(), "event"), ", the interval may be too narrow"));
+    if (HasCases<typename Data::Outcome> && blocks_.events.sum() < 30)
+      cautions.push_back(concat("with only ",
+                                counted(blocks_.events.sum(), informative_row_name<typename Data::Outcome>()),
+                                ", the interval may be too narrow"));
   }
 
   Data data_;
@@ -144,25 +143,29 @@ class BootstrapFigures {
   template <class Measure>
   BootstrapFigures(const Data& data, const Measure& metric, const std::vector<std::vector<Predictions>>& models,
                    const IntervalOptions& options, double widening)
-      : options_(with_possible_draws(data, options)),
-        first_(data, metric, models, options_, options_.by.value_or(Draw::subjects), widening) {
-    if (!options_.by) by_batch_.emplace(data, metric, models, options_, Draw::batches, widening);
+      : first_(data, metric, models, options, options.by.value_or(Draw::subjects), widening) {
+    if (data.batch().empty() || options.by == Draw::batches) return;
+    if (!options.by && batch_blocks(data, "the bootstrap").count() >= 2)
+      by_batch_.emplace(data, metric, models, options, Draw::batches, widening);
+    ignores_batches_ = !by_batch_;
   }
 
   [[nodiscard]] ConfidenceInterval of(Index model) const {
-    return by_batch_ ? wider(first_.of(model), by_batch_->of(model)) : first_.of(model);
+    return combined([&](const DrawnFigures<Data>& figures) { return figures.of(model); });
   }
 
   [[nodiscard]] ConfidenceInterval of_difference(Index model, Index less) const {
-    const ConfidenceInterval first = first_.of_difference(model, less);
-    return by_batch_ ? wider(first, by_batch_->of_difference(model, less)) : first;
+    return combined([&](const DrawnFigures<Data>& figures) { return figures.of_difference(model, less); });
   }
 
  private:
-  static IntervalOptions with_possible_draws(const Data& data, IntervalOptions options) {
-    if (!options.by && (data.batch().empty() || batch_blocks(data, "the bootstrap").count() < 2))
-      options.by = Draw::subjects;
-    return options;
+  template <class Read>
+  [[nodiscard]] ConfidenceInterval combined(const Read& read) const {
+    ConfidenceInterval result = read(first_);
+    if (ignores_batches_ && result.has_ends())
+      result.cautions.emplace_back(
+          "the interval holds for these batches, and is too narrow for new ones if batches differ");
+    return by_batch_ ? wider(result, read(*by_batch_)) : result;
   }
 
   static ConfidenceInterval wider(ConfidenceInterval by_subject, const ConfidenceInterval& by_batch) {
@@ -178,9 +181,9 @@ class BootstrapFigures {
     return by_subject;
   }
 
-  IntervalOptions options_;
   DrawnFigures<Data> first_;
   std::optional<DrawnFigures<Data>> by_batch_;
+  bool ignores_batches_ = false;
 };
 
 /// `read(figures)` for the predictions of the results, or why they have none.

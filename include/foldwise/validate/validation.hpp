@@ -76,12 +76,13 @@ class Validation {
   [[nodiscard]] const FoldCounts& counts() const { return counts_; }
 
   /// The model of one fold. Throws an `Error` with the reason if that fold failed.
-  [[nodiscard]] const M& model(std::size_t fold) const {
+  [[nodiscard]] const M& model(std::size_t fold) const& {
     detail::require_position("the fold", static_cast<Index>(fold), counts_.folds);
     const FoldResult<M>& result = folds_[fold];
     if (!result.model) throw Error(detail::concat("fold ", fold, " failed: ", result.failure));
     return *result.model;
   }
+  [[nodiscard]] M model(std::size_t fold) const&& { return model(fold); }
 
   /// One figure for each repeat, from all its held-out predictions together; then their mean.
   template <class Measure>

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <foldwise/core/random.hpp>
 #include <foldwise/data/conform.hpp>
 #include <foldwise/data/data_set.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <foldwise/resample/bootstrap.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <utility>
 #include <vector>
 
@@ -43,15 +44,10 @@ namespace foldwise::detail {
   return RegressionOutcome(take(y.response(), source), weight);
 }
 
-/// The predictors, outcomes and batches alone.
+/// The same rows, without their subjects.
 template <class Data>
 [[nodiscard]] Data without_subjects(const Data& data) {
-  const DataOptions options{.schema = data.schema(), .batch = data.batch()};
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    return {data.predictors().matrix(), data.outcome().time(), data.outcome().event(), options};
-  } else {
-    return {data.predictors().matrix(), data.outcome().response(), options};
-  }
+  return {data.predictors().matrix(), data.outcome(), {.schema = data.schema(), .batch = data.batch()}};
 }
 
 /// One data set with weights of 1, 2 and 3 in turn, and one with as many unweighted copies of each row.

@@ -113,4 +113,17 @@ void refuse_outcome_copies(const Schema& schema, const std::vector<std::string>&
            ". What is not known when the prediction is made, `ignore`; a true predictor, `trust` or `keep`");
 }
 
+/// For an outcome that is one number.
+template <class Data>
+void require_no_restated_outcome(const Data& data, const std::vector<std::string>& trusted) {
+  const Restated response(data.outcome().values().col(0), sequence(data.rows()), data.columns());
+  refuse_outcome_copies(data.schema(), trusted, [&](Index t) -> std::string {
+    for (Index k = 0; k < data.schema().term(t).width(); ++k) {
+      const Eigen::VectorXd column = data.column(data.schema().first_column(t) + k);
+      if (response.keeps_order(column)) return "it is the outcome in other units, or in groups";
+    }
+    return {};
+  });
+}
+
 }  // namespace foldwise::detail

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <concepts>
-#include <foldwise/data/cq_terms.hpp>
+#include <foldwise/data/data_set.hpp>
 #include <foldwise/preprocess/detail/imputation_model.hpp>
 #include <foldwise/resample/detail/blocks.hpp>
-#include <foldwise/survival/cox.hpp>
-#include <foldwise/survival/residuals.hpp>
 #include <string>
 #include <vector>
 
@@ -31,17 +28,12 @@ struct Balance {
       refuse("plates can be balanced in at most ", most_balanced_columns, " columns, and the data have ",
              data.columns(), "; ignore all but the clinical ones");
     std::vector<Eigen::VectorXd> columns;
-    if constexpr (std::same_as<Data, SurvivalData>) {
-      // The event, and the log-rank score, which also says how early it came.
-      const Data bare = data.with_predictors(data.predictors().with_values(Eigen::MatrixXd(data.rows(), 0), Schema()));
-      columns = {data.outcome().event().template cast<double>(), residuals(Cox{}.fit(bare), bare)};
-    } else {
-      columns = {data.outcome().response()};
-    }
+    const Eigen::MatrixXd outcome = FamilyOf<Data>::balance_columns(data);
+    for (Index j = 0; j < outcome.cols(); ++j) columns.emplace_back(outcome.col(j));
     variables.push_back({"(outcome)", 0, std::ssize(columns)});
     for (Index t = 0; t < data.schema().term_count(); ++t) {
       const Term& term = data.schema().term(t);
-      if (serves_cq(data.schema(), term)) continue;
+      if (term.role != Term::Role::predictor) continue;
       const Index first = std::ssize(columns);
       Eigen::VectorXd reference = Eigen::VectorXd::Ones(data.rows());
       for (Index k = 0; k < term.width(); ++k)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/products.hpp>
 #include <foldwise/regression/detail/linear_problem.hpp>
+#include <foldwise/regression/outcome.hpp>
 #include <optional>
 #include <utility>
 

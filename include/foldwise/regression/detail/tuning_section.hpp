@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <cstddef>
-#include <foldwise/report/detail/section_parts.hpp>
+#include <foldwise/document/detail/wording.hpp>
+#include <foldwise/family/recommendation.hpp>
+#include <foldwise/regression/lars.hpp>
+#include <foldwise/regression/penalized_linear.hpp>
 #include <string>
 #include <vector>
 
 namespace foldwise::detail {
 
 /// The points of a curve where lambda is positive and finite, which a log axis can show.
-[[nodiscard]] inline Plot tuning_plot(const std::string& name, const TuningCurve& curve) {
+template <class = void>
+[[nodiscard]] Plot tuning_plot(const std::string& name, const TuningCurve& curve) {
   Plot plot{"Tuning: " + name,
             "The error on inner folds, with its standard error. Its least value served to choose, so it is optimistic.",
             {.label = "Lambda", .log = true},
@@ -60,8 +63,8 @@ template <class Data>
   return plot;
 }
 
-template <std::same_as<RegressionData> Data>
-[[nodiscard]] Section tuning_section(const Analysis<Data>& analysis) {
+template <class Data, class Analysed>
+[[nodiscard]] Section tuning_section(const Analysed& analysis) {
   Section section{"Tuning", {"How the lasso and ridge are tuned on all the rows, whichever strategy was chosen."}};
   const Data normalised =
       analysis.options.normalise ? transformed(*analysis.options.normalise, analysis.data()).second : analysis.data();

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <cstddef>
-#include <foldwise/report/detail/section_parts.hpp>
+#include <foldwise/document/detail/wording.hpp>
+#include <foldwise/study/verdict.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -48,7 +48,8 @@ template <class Data>
     if (top.size() == most_strategies || !entry.figures.front().has_value()) break;
     top.push_back(&entry);
     plot.y.categories.push_back(entry.name);
-    total += shares.emplace_back(scheme.comparison[entry.name].selection_frequency().share);
+    Eigen::VectorXd& share = shares.emplace_back(Eigen::VectorXd::Constant(total.size(), missing));
+    if (!obstacle_to([&] { share = scheme.comparison[entry.name].selection_frequency().share; })) total += share;
   }
   const auto add_column = [&](const std::string& name, const Eigen::VectorXd& values, const Eigen::VectorXd& shades,
                               int style) {
@@ -102,7 +103,7 @@ template <class Data>
 [[nodiscard]] Section comparison_section(const Analysis<Data>& analysis) {
   const SchemeComparison<Data>& study = analysis.study;
   const Ranking& ranking = study.conservative().ranking;
-  const std::string metric = study.metric().name();
+  const std::string metric = name_of(study.metric(), "figure");
   Section section{"The comparison", {text_of(analysis.list)}};
   section.paragraphs.push_back(
       study.by_batch ? concat("Scheme A holds out patients, and scheme B whole batches. The choice rests on scheme ",
@@ -140,41 +141,23 @@ template <class Data>
   const auto& comparison = analysis.study.conservative().comparison;
   Section section{"The shortlist",
                   {"The data cannot tell these from the best: they are within one paired standard error of it. Prefer "
-                   "one that is stable, little optimistic, and of clinical interest (--choose)."}};
+                   "one that is stable, little optimistic, and of clinical interest (`choose`)."}};
   DataTable table{
       {"strategy", analysis.shortlist.metric, "behind", "paired s.e.", "optimism", "terms", "stability", "same terms"}};
   for (const Shortlist::Entry& entry : analysis.shortlist.entries) {
-    const Stability stable = stability(comparison[entry.name], analysis.options.keep);
+    double terms = missing;
+    double agreement = missing;
+    static_cast<void>(obstacle_to([&] {
+      const Stability stable = stability(comparison[entry.name], analysis.options.keep);
+      terms = stable.frequency.share.sum();
+      agreement = or_missing(stable.nogueira);
+    }));
     table.rows.push_back({entry.name, entry.figure, entry.behind, entry.standard_error,
-                          or_missing(comparison[entry.name].optimism(analysis.study.metric()).estimate()),
-                          stable.frequency.share.sum(), or_missing(stable.nogueira), listed(entry.same_terms)});
+                          or_missing(comparison[entry.name].optimism(analysis.study.metric()).estimate()), terms,
+                          agreement, listed(entry.same_terms)});
   }
   section.tables.push_back({"shortlist", "The shortlist", std::move(table)});
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    Plot auc{"AUC over time",
-             "The held-out AUC of the shortlist's first strategies, for events by each time. 0.5 is chance.",
-             {"Time"},
-             {.label = "Pooled AUC", .spans = {0.5}}};
-    Plot optimism{
-        "Optimism over time",
-        "The AUC on a fold's training rows less that on its held-out rows. The higher, the more a strategy overfits.",
-        {"Time"},
-        {.label = "Optimism of the AUC", .spans = {0}}};
-    auc.level(0.5);
-    optimism.level(0);
-    for (int style = 0; style < std::min<Index>(5, std::ssize(analysis.shortlist.entries)); ++style) {
-      const std::string& name = at(analysis.shortlist.entries, style).name;
-      std::vector<Point> pooled;
-      std::vector<Point> too_good;
-      for (const double time : report_times(analysis.data().outcome(), analysis.model.horizons)) {
-        pooled.push_back({time, or_missing(comparison[name].pooled(TimeAuc{.time = time}).estimate())});
-        too_good.push_back({time, or_missing(comparison[name].optimism(TimeAuc{.time = time}).estimate())});
-      }
-      auc.line(pooled, style, name);
-      optimism.line(too_good, style, name);
-    }
-    section.plots = {std::move(auc), std::move(optimism)};
-  }
+  section.plots = FamilyOf<Data>::shortlist_plots(analysis);
   return section;
 }
 

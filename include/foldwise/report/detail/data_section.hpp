@@ -1,10 +1,11 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
-#include <foldwise/report/detail/section_parts.hpp>
+#include <foldwise/document/detail/wording.hpp>
+#include <foldwise/study/verdict.hpp>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,65 +13,41 @@ namespace foldwise::detail {
 
 template <class Data>
 void add_batches(const Data& data, Section& section) {
-  constexpr bool survival = std::same_as<Data, SurvivalData>;
+  constexpr bool has_cases = HasCases<typename Data::Outcome>;
+  const std::string cases = concat(informative_row_name<typename Data::Outcome>(), 's');
+  const std::string_view value = FamilyOf<Data>::words.value;
   constexpr std::size_t most = 50;
-  DataTable table{{"batch", "rows", survival ? "events" : "mean response"}};
-  Plot plot{
-      "The batches",
-      survival
-          ? "Rows and events in each batch. If the share of events differs much, a batch's drift can pass for a signal."
-          : "The response in each batch: its quartiles and its range. If batches differ much, their drift can pass for "
-            "a signal.",
-      {"Batch"},
-      {survival ? "Rows" : "Response"}};
+  DataTable table{{"batch", "rows", has_cases ? cases : concat("mean ", value)}};
+  Plot plot{"The batches",
+            has_cases ? concat("Rows and ", cases, " in each batch. If the share of ", cases,
+                               " differs much, a batch's drift can pass for a signal.")
+                      : concat("The ", value,
+                               " in each batch: its quartiles and its range. If batches differ much, their drift can "
+                               "pass for a signal."),
+            {"Batch"},
+            {has_cases ? "Rows" : capitalized(value)}};
   for (const Rows& rows : data.batch().members()) {
     if (rows.empty()) continue;
     const auto outcome = data.outcome().subset(rows);
     const auto x = static_cast<double>(table.rows.size());
     table.rows.push_back({data.batch().label(rows.front()), static_cast<double>(rows.size())});
-    if constexpr (survival) {
-      table.rows.back().emplace_back(static_cast<double>(outcome.event_count()));
+    if constexpr (has_cases) {
+      table.rows.back().emplace_back(static_cast<double>(outcome.cases().sum()));
     } else {
-      table.rows.back().emplace_back(outcome.response().mean());
+      table.rows.back().emplace_back(Eigen::VectorXd(outcome.values().col(0)).mean());
     }
     if (table.rows.size() > most) continue;
     plot.x.categories.push_back(data.batch().label(rows.front()));
-    if constexpr (survival) {
+    if constexpr (has_cases) {
       plot.box({x - 0.35, 0}, {x + 0.35, static_cast<double>(rows.size())}, 0, x == 0 ? "all rows" : "");
-      plot.box({x - 0.35, 0}, {x + 0.35, static_cast<double>(outcome.event_count())}, 1, x == 0 ? "events" : "");
+      plot.box({x - 0.35, 0}, {x + 0.35, static_cast<double>(outcome.cases().sum())}, 1, x == 0 ? cases : "");
     } else {
-      plot.box_plot(x, outcome.response(), 0);
+      plot.box_plot(x, Eigen::VectorXd(outcome.values().col(0)), 0);
     }
   }
   if (table.rows.size() > most) plot.reading += concat(" The first ", most, " are shown.");
   section.plots.push_back(std::move(plot));
   section.tables.push_back({"batches", "The batches", std::move(table), true});
-}
-
-[[nodiscard]] inline Plot outcome_plot(const SurvivalOutcome& outcome) {
-  Plot plot{"Survival of the whole cohort",
-            "The Kaplan-Meier curve: the share still free of an event.",
-            {"Time"},
-            {.label = "Free of an event", .spans = {0, 1}}};
-  plot.steps(curve_over_follow_up(outcome, KaplanMeier(outcome)), 0);
-  return plot;
-}
-
-[[nodiscard]] inline Plot outcome_plot(const RegressionOutcome& outcome) {
-  constexpr int bins = 20;
-  Plot plot{"The response",
-            "How many rows have each value. A few extreme ones can dominate the squared error.",
-            {"Response"},
-            {"Rows"}};
-  const double lowest = outcome.response().minCoeff();
-  const double width = (outcome.response().maxCoeff() - lowest) / bins;
-  std::vector<double> cutoffs;
-  for (int k = 1; k < bins; ++k) cutoffs.push_back(lowest + k * width);
-  for (double left = lowest; const Rows& rows : grouped(outcome.response(), cutoffs)) {
-    plot.box({left, 0}, {left + width, static_cast<double>(rows.size())}, 0);
-    left += width;
-  }
-  return plot;
 }
 
 /// `notes` has a line for each remark on the input.
@@ -79,7 +56,7 @@ template <class Data>
   Section section{"The data", {text_of(data) + '.'}};
   std::istringstream lines(notes);
   for (std::string line; std::getline(lines, line);) section.paragraphs.push_back(line);
-  section.plots.push_back(outcome_plot(data.outcome()));
+  section.plots.push_back(FamilyOf<Data>::outcome_plot(data.outcome()));
   if (!data.batch().empty()) add_batches(data, section);
   return section;
 }

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <concepts>
 #include <foldwise/core/version.hpp>
-#include <foldwise/report/detail/section_parts.hpp>
+#include <foldwise/document/detail/wording.hpp>
+#include <foldwise/study/verdict.hpp>
 #include <string>
 
 namespace foldwise::detail {
 
 template <class Data>
 [[nodiscard]] Section methods_section(const Analysis<Data>& analysis) {
-  constexpr bool survival = std::same_as<Data, SurvivalData>;
+  const Words& words = FamilyOf<Data>::words;
   const SchemeComparison<Data>& study = analysis.study;
   const AnalysisOptions<Data>& options = analysis.options;
-  std::string text = concat("We compared ", study.strategies.size(), survival ? " proportional-hazards" : " linear",
-                            " modelling strategies on ", text_of(analysis.data()), ", with foldwise ", version,
-                            " and the seed ", study.options.seed, ". ");
+  std::string text =
+      concat("We compared ", study.strategies.size(), ' ', words.models, " modelling strategies on ",
+             text_of(analysis.data()), ", with foldwise ", version, " and the seed ", study.options.seed, ". ");
   if (!options.keep.empty())
     text += concat("Every model but the null one held ", listed(options.keep, options.keep.size()), ", unpenalized. ");
-  if constexpr (survival) text += concat("Follow-up ended at time ", analysis.data().outcome().last_time(), ". ");
+  text += FamilyOf<Data>::describe_outcome(analysis.data().outcome());
   std::vector<std::string> cutoffs;
   cutoffs.reserve(options.dichotomise.size());
   for (const auto& [name, cutoff] : options.dichotomise) cutoffs.push_back(concat(name, " at ", cutoff));
@@ -34,20 +34,18 @@ template <class Data>
                        ? ". "
                        : ". A non-detect was set one cycle past its gene's highest training Cq. ");
   text += concat("Each was judged by ", counted(study.options.repeats.value_or(0), "repeat"), " of ",
-                 study.options.folds.value_or(0), "-fold cross-validation", survival ? ", stratified by event" : "",
+                 study.options.folds.value_or(0), "-fold cross-validation",
+                 HasCases<typename Data::Outcome> ? ", " + kind_of_folds<Data>() : "",
                  study.by_batch ? " (scheme A), and again with whole batches held out (scheme B). " : ". ",
                  analysis.data().has_identical_rows() ? "Identical rows counted as one subject. " : "",
                  analysis.data().has_subjects() ? "Rows of one subject stayed in one fold. " : "",
                  "Any normalisation, median imputation, selection and tuning were redone inside every fold. Strategies "
                  "were ranked by ");
-  text += survival ? concat("the cumulative/dynamic AUC at time ",
-                            analysis.model.horizons.empty() ? 0 : analysis.model.horizons.front(),
-                            ", with inverse censoring weights")
-                   : "the mean squared error";
+  text += FamilyOf<Data>::describe_metric(study.options);
   text += concat(", pooled over each repeat's held-out predictions",
                  study.by_batch ? concat(", under the more conservative scheme, ", study.conservative().letter) : "",
-                 ". ", options.choose.empty() ? "The best, " : "Our choice, ", with_meaning(analysis.chosen),
-                 ", was refitted to all the rows", survival ? ", with Efron's method for ties" : "",
+                 ". ", options.choose.empty() ? "The best, " : "Our choice, ", analysis.list.explained(analysis.chosen),
+                 ", was refitted to all the rows", words.fitted_with,
                  ". To remove the optimism of choosing, taking the best was itself cross-validated, in ",
                  analysis.nested.counts().folds, " outer folds; this nested ", analysis.nested_figure.name, " was ",
                  analysis.nested_figure.summary(), '.');

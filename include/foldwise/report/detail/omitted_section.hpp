@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <foldwise/document/detail/wording.hpp>
 #include <foldwise/report/detail/markup.hpp>
-#include <foldwise/report/detail/section_parts.hpp>
+#include <foldwise/study/verdict.hpp>
 #include <set>
 #include <string>
 #include <utility>
@@ -11,7 +12,8 @@
 
 namespace foldwise::detail {
 
-[[nodiscard]] inline Plot residual_plot(const OmittedCheck& check, const Predictors& covariate) {
+template <class = void>
+[[nodiscard]] Plot residual_plot(const OmittedCheck& check, const Predictors& covariate) {
   const ResidualCheck& found = check.residuals;
   Plot plot{"Residuals against " + shortened(check.covariate, 22),
             "What the model leaves unexplained. If that rises or falls with the covariate, the covariate would improve "
@@ -39,7 +41,8 @@ namespace foldwise::detail {
   return plot;
 }
 
-[[nodiscard]] inline Plot odds_ratio_plot(const OmittedCheck& check, const std::string& column) {
+template <class = void>
+[[nodiscard]] Plot odds_ratio_plot(const OmittedCheck& check, const std::string& column) {
   Plot plot{"Classed rightly, by " + shortened(column, 22),
             "Odds ratios over the repeats, per unit of the covariate. Away from 1, sensitivity (cases) or specificity "
             "(controls) depends on it; so it does if it merely correlates with the score.",

@@ -8,6 +8,7 @@
 #include <foldwise/core/random.hpp>
 #include <foldwise/core/split.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/data/outcome.hpp>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ namespace foldwise::detail {
 /// Sets of rows that go into a fold whole.
 struct Blocks {
   Eigen::VectorXi of_row;
-  Eigen::VectorXi rows, events;  ///< By block. An outcome without events has none.
+  Eigen::VectorXi rows, events;  ///< By block. The second counts the outcome's cases, if it has any.
 
   /// Rows with one `key` form a block. Blocks are numbered in the order of their keys.
   template <class Data>
@@ -26,12 +27,14 @@ struct Blocks {
     for (const int k : key) number[k] = 1;
     int count = 0;
     for (int& each : number) count += std::exchange(each, count);
+    Eigen::VectorXi cases = Eigen::VectorXi::Zero(key.size());
+    if constexpr (HasCases<typename Data::Outcome>) cases = data.outcome().cases();
     rows.setZero(count);
     events.setZero(count);
     for (Index i = 0; i < key.size(); ++i) {
       of_row[i] = number[key[i]];
       ++rows[of_row[i]];
-      if constexpr (requires { data.outcome().event(); }) events[of_row[i]] += data.outcome().event()[i];
+      events[of_row[i]] += cases[i];
     }
   }
 

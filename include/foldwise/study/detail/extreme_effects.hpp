@@ -1,37 +1,37 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <foldwise/data/data_set.hpp>
+#include <foldwise/model/any_model.hpp>
 #include <foldwise/model/frozen_model.hpp>
+#include <foldwise/model/parts.hpp>
 #include <map>
 #include <optional>
 #include <string>
 
 namespace foldwise::detail {
 
-/// A term whose effect the data cannot support: its coefficient is infinite, or a category with hardly any events has
-/// under a twentieth, or over twenty times, the hazard of the one with the most. A light penalty gives the second in
-/// place of the first.
+/// A term whose effect the data cannot support: its coefficient is infinite, or a category with hardly any cases has
+/// under a twentieth, or over twenty times, the hazard or odds of the one with the most. A light penalty gives the
+/// second in place of the first.
 template <class Data>
-[[nodiscard]] std::optional<std::string> unsupported_term(const FrozenModel& model, const Data& data) {
+[[nodiscard]] std::optional<std::string> unsupported_term(const AnyModel& fitted, const Data& data) {
+  if (!fitted.has_freeze()) return std::nullopt;
+  const FrozenModel model = fitted.freeze();
   if (!model.infinite.empty()) return model.infinite.front();
-  if constexpr (std::same_as<Data, SurvivalData>) {
-    const Predictors x = conform(model.transform(data.predictors()), model.score.schema);
-    std::map<Index, Rows> slopes_of_term;
-    for (Index k = 0; k < model.score.slope.size(); ++k)
-      slopes_of_term[x.schema().term_of(at(model.score.columns, k))].push_back(k);
-    for (const auto& [term, slopes] : slopes_of_term) {
-      Eigen::VectorXd part = Eigen::VectorXd::Zero(x.rows());
-      for (const Index k : slopes) part += model.score.slope[k] * x.column(at(model.score.columns, k));
-      std::map<double, Index> events;
-      for (Index i = 0; i < x.rows() && events.size() <= slopes.size() + 1; ++i)
-        events[part[i]] += data.outcome().event()[i];
-      if (events.size() > slopes.size() + 1) continue;  // a number, and no category
-      const double usual = std::max_element(events.begin(), events.end(), [](const auto& a, const auto& b) {
+  if constexpr (HasCases<typename Data::Outcome>) {
+    const Eigen::VectorXi is_case = data.outcome().cases();
+    for (const TermPart& part : parts_of(model, data.predictors())) {
+      const std::size_t most = part.shape == TermPart::Shape::levels ? most_levels : 2;
+      std::map<double, Index> cases;
+      for (Index i = 0; i < data.rows() && cases.size() <= most; ++i) cases[part.values[i]] += is_case[i];
+      if (cases.size() > most) continue;  // a number, and no category
+      const double usual = std::max_element(cases.begin(), cases.end(), [](const auto& a, const auto& b) {
                              return a.second < b.second;
                            })->first;
-      for (const auto& [effect, count] : events)
-        if (count < 3 && std::abs(effect - usual) > std::log(20.0)) return x.schema().term(term).name;
+      for (const auto& [effect, count] : cases)
+        if (count < 3 && std::abs(effect - usual) > std::log(20.0)) return part.term;
     }
   }
   return std::nullopt;

@@ -2,11 +2,11 @@
 
 #include <foldwise/core/error.hpp>
 #include <foldwise/core/types.hpp>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/detail/standardizer.hpp>
 #include <foldwise/model/baseline_hazard.hpp>
 #include <foldwise/survival/detail/information_root.hpp>
 #include <foldwise/survival/detail/risk_sweep.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <string_view>
 #include <utility>
 

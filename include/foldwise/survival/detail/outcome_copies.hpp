@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/data/data_set.hpp>
 #include <foldwise/data/detail/outcome_copies.hpp>
+#include <foldwise/survival/outcome.hpp>
 #include <map>
 #include <numbers>
 #include <set>
@@ -195,8 +195,8 @@ class SurvivalCopies {
   double log_columns_;
 };
 
-template <class = void>
-void require_no_outcome_copy(const SurvivalData& data, const std::vector<std::string>& trusted) {
+template <class Data>
+void require_no_survival_copy(const Data& data, const std::vector<std::string>& trusted) {
   refuse_outcome_copies(data.schema(), trusted, SurvivalCopies<>(data));
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/detail/text.hpp>
 #include <foldwise/core/split.hpp>
-#include <foldwise/survival/outcome.hpp>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,9 @@ namespace foldwise::detail {
 /// share of rows that have an event by `time`, the null model's Brier score rises by the share
 ///   mean over rows of ((r_test - r_train)^2 - (r_test - r)^2) / (r (1 - r)).
 /// Returns a caution if that is over 1%.
-[[nodiscard]] inline std::string event_rate_caution(const SurvivalOutcome& outcome, const std::vector<Split>& splits,
-                                                    double time) {
-  const Eigen::VectorXd early = outcome.event_by(time).cast<double>();
+template <class Outcome>
+[[nodiscard]] std::string event_rate_caution(const Outcome& outcome, const std::vector<Split>& splits, double time) {
+  const Eigen::VectorXd early = outcome.event_by(time).template cast<double>();
   const auto rate = [&](const Rows& rows) {
     return take(early, rows).dot(take(outcome.weight(), rows)) / take(outcome.weight(), rows).sum();
   };

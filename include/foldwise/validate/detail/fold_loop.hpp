@@ -26,11 +26,7 @@ namespace foldwise::detail {
 template <class Data>
 void require_room_for_folds(const Data& data, const std::vector<Split>& splits, std::size_t strategies) {
   double model = 1000;
-  if constexpr (requires { data.outcome().order(); })
-    for (double last = -1; const int row : data.outcome().order())
-      if (data.outcome().event()[row] != 0 &&
-          std::exchange(last, data.outcome().time()[row]) != data.outcome().time()[row])
-        model += 16;
+  if constexpr (requires { data.outcome().baseline_bytes(); }) model += data.outcome().baseline_bytes();
   double bytes = 0;
   for (const Split& split : splits) bytes += model + 8 * static_cast<double>(split.test.size());
   require_room(bytes * static_cast<double>(strategies), "use fewer folds, repeats or strategies, or compare_pooled",
@@ -103,6 +99,17 @@ template <class Work>
     return error.reason();
   } catch (const std::exception& error) {
     return error.what();
+  }
+}
+
+/// The same for a check that is merely wanted: a model or a family that does not offer what it takes has failed it.
+template <class Work>
+[[nodiscard]] std::optional<std::string> obstacle_to(const Work& work) {
+  try {
+    return failure_of(work);
+  } catch (const InputError& error) {
+    if (error.code() != "not_offered") throw;
+    return error.reason();
   }
 }
 

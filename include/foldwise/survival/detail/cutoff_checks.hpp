@@ -4,44 +4,21 @@
 #include <cmath>
 #include <cstdint>
 #include <foldwise/detail/logistic.hpp>
+#include <foldwise/family/cutoff_check.hpp>
 #include <foldwise/survival/detail/censoring.hpp>
 #include <foldwise/validate/predictions.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace foldwise {
-
-/// Check (b), at one cut-off c on the held-out score: a logistic model, in each repeat, of being classed rightly on one
-/// column of the covariate. It is fitted to the cases, for whom right is score > c, or to the controls.
-struct CutoffCheck {
-  double cutoff;
-  bool cases;
-  std::string column;
-  std::vector<double> odds_ratios{};  ///< Per unit of the column, for each repeat with a finite one.
-  std::vector<double> p_values{};
-  Index repeats = 0;
-
-  [[nodiscard]] Estimate median_odds_ratio() const {
-    if (odds_ratios.empty()) return Estimate::undefined("no repeat has a finite odds ratio");
-    return detail::quantiles(Eigen::Map<const Eigen::VectorXd>(odds_ratios.data(), std::ssize(odds_ratios)), {0.5})
-        .front();
-  }
-
-  /// The share of all repeats with p < 0.05.
-  [[nodiscard]] double share_significant() const {
-    return static_cast<double>(std::count_if(p_values.begin(), p_values.end(), [](double p) { return p < 0.05; })) /
-           static_cast<double>(repeats);
-  }
-};
-
-namespace detail {
+namespace foldwise::detail {
 
 /// Only rows whose status at `time` is known take part. Without `cutoffs`, they are the quartiles of the first repeat.
-[[nodiscard]] inline std::vector<CutoffCheck> check_cutoffs(const SurvivalOutcome& outcome,
-                                                            const std::vector<Predictions>& repeats,
-                                                            const Predictors& covariate, const Rows& known, double time,
-                                                            std::vector<double> cutoffs) {
+template <class = void>
+[[nodiscard]] std::vector<CutoffCheck> check_cutoffs(const SurvivalOutcome& outcome,
+                                                     const std::vector<Predictions>& repeats,
+                                                     const Predictors& covariate, const Rows& known, double time,
+                                                     std::vector<double> cutoffs) {
   const Horizon horizon = CensoringWeights(outcome, std::nullopt).horizon(time);
   if (!horizon.undefined.empty()) throw Error(horizon.undefined);
   enum Status : std::uint8_t { unknown, is_case, is_control };
@@ -83,6 +60,4 @@ namespace detail {
   return result;
 }
 
-}  // namespace detail
-
-}  // namespace foldwise
+}  // namespace foldwise::detail

@@ -1,0 +1,25 @@
+// What any outcome or model that has times agrees on.
+#pragma once
+
+#include <cstdint>
+#include <foldwise/core/error.hpp>
+#include <foldwise/core/types.hpp>
+#include <string_view>
+
+namespace foldwise {
+
+/// Two times are tied if they differ by at most this share of the earlier one.
+inline constexpr double time_rounding = 1e-9;
+
+/// How a likelihood treats events at one time.
+enum class Ties : std::uint8_t { efron, breslow };
+
+namespace detail {
+
+inline void require_time(std::string_view name, double time) {
+  if (!(time >= 0 && time < infinity)) reject(name, time, "be a finite time, at least 0");
+}
+
+}  // namespace detail
+
+}  // namespace foldwise

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <foldwise/detail/term_tests.hpp>
+#include <foldwise/family/defaults.hpp>
+#include <foldwise/regression/alm.hpp>
+#include <foldwise/regression/calibration.hpp>
+#include <foldwise/regression/detail/tuning_section.hpp>
+#include <foldwise/regression/lars.hpp>
+#include <foldwise/regression/least_squares.hpp>
+#include <foldwise/regression/penalized_linear.hpp>
+#include <foldwise/regression/squared_error.hpp>
+#include <foldwise/regression/two_stage_lars.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foldwise {
+
+/// A continuous outcome. It is a partial specialization so that only the members in use are compiled.
+template <std::same_as<RegressionOutcome> Outcome>
+struct Family<Outcome> : FamilyDefaults<Outcome> {
+  using Data = DataSet<Outcome>;
+  using Plain = LeastSquares;
+  using Sparse = Lasso;              ///< What `benchmark_fitters` sets a lasso against.
+  using Overall = MeanSquaredError;  ///< And what it judges by.
+
+  static constexpr std::string_view name = Outcome::name;
+  static constexpr std::array options{
+      FamilyOption{"response", FamilyOption::Kind::column, "The continuous outcome", "ic50"}};
+  static constexpr Words words{.outcome = "a continuous outcome",
+                               .value = "response",
+                               .models = "linear",
+                               .plain = "Least squares",
+                               .worse = "error is higher",
+                               .effect_is = "The change in the response",
+                               .score = "prediction",
+                               .score_axis = "Part of the prediction"};
+
+  [[nodiscard]] static MeanSquaredError metric(const SchemeOptions& /*options*/) { return {}; }
+  [[nodiscard]] static std::string describe_metric(const SchemeOptions& /*options*/) {
+    return "the mean squared error";
+  }
+
+  template <class Use>
+  static void for_each_metric(const SchemeOptions& /*options*/, const Use& use) {
+    use(MeanSquaredError{});
+    use(RSquared{});
+  }
+
+  /// The null model; least squares on the kept terms; tuned lasso, LAR, ALM, two-stage LARS, elastic net and ridge;
+  /// least squares on everything.
+  [[nodiscard]] static Recommendation<Data> recommended(const Data& data, const RecommendOptions& given) {
+    const std::vector<std::string>& keep = given.keep;
+    return {around_tuned(
+        data, keep, std::string(words.plain), LeastSquares{},
+        {tuned_entry<Data>("Lasso", Lasso{.keep = keep}), tuned_entry<Data>("LAR", Lar{.keep = keep}),
+         tuned_entry<Data>("ALM", Alm{.keep = keep}),
+         tuned_entry<Data>("Two-stage LARS", TwoStageLars{Lasso{.keep = keep}}),
+         tuned_entry<Data>("Elastic net", ElasticNet{.keep = keep}), tuned_entry<Data>("Ridge", Ridge{.keep = keep})})};
+  }
+
+  /// The F test.
+  [[nodiscard]] static Estimate nested_p_value(const LeastSquaresModel& larger, const LeastSquaresModel& smaller) {
+    if (larger.df() == smaller.df()) return Estimate::undefined("it is a combination of the candidates");
+    return detail::f_test_p_value(larger.residual_sum_of_squares() / smaller.residual_sum_of_squares(),
+                                  static_cast<double>(larger.df() - smaller.df()), larger.residual_df());
+  }
+
+  [[nodiscard]] static std::vector<ChiSquareTest> test_each_term(const Data& data, Ties /*ties*/) {
+    detail::LinearProblem problem(data, "UnivariateScreen");
+    detail::SquaredLoss loss(problem.response, data.weight());
+    return detail::test_each_term(loss, problem.columns, data.schema());
+  }
+
+  /// With a response of variance 1, the score statistic is n R^2, which gives the F test.
+  [[nodiscard]] static double term_p_value(const ChiSquareTest& test, const Data& data) {
+    const double n = data.weight().sum();
+    const auto df = static_cast<double>(test.df);
+    return n - 1 - df > 0 ? detail::f_test_p_value(1 - test.statistic / n, df, n - 1 - df) : 1;
+  }
+
+  template <HeldOut V>
+  [[nodiscard]] static Calibration calibration(const V& results, const SchemeOptions& /*options*/) {
+    return foldwise::calibration(results);
+  }
+
+  template <class Analysed>
+  static void add_worries(const Analysed& analysis, Verdict& verdict) {
+    if (!analysis.model.is_null() && analysis.held_out().pooled(RSquared{}).estimate().value_or(1) <= 0)
+      verdict.worry({"error_remains"}, "The held-out R2 is not above 0: most of the error remains");
+    if (analysis.external && !verdict.has("test_too_small") && analysis.external->figure(RSquared{}).value_or(1) <= 0)
+      verdict.worry({"test_no_signal"}, "On the test set, it does worse than that set's own mean");
+  }
+
+  template <class Analysed>
+  [[nodiscard]] static std::vector<Section> own_sections(const Analysed& analysis) {
+    return {detail::tuning_section<Data>(analysis)};
+  }
+};
+
+}  // namespace foldwise

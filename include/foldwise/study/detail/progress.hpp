@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <foldwise/core/context.hpp>
+#include <foldwise/study/schemes.hpp>
+#include <memory>
+
+namespace foldwise::detail {
+
+/// Turns the progress of an analysis's loops into that of the whole, counted in fits of its list.
+class AnalysisProgress {
+ public:
+  enum class Stage : std::uint8_t { comparing, nesting, permuting, too_short_to_count };
+
+  /// The options are completed. `choosing` says that each permutation redoes the choice of the best.
+  AnalysisProgress(const Context& context, const SchemeOptions& options, bool has_batches, int permutations,
+                   bool choosing)
+      : context_(context) {
+    const auto count = [](int value) { return static_cast<std::size_t>(std::max(0, value)); };
+    const std::size_t folds = count(options.folds.value_or(0));
+    permutation_ = choosing ? folds * choice : 1;
+    const std::size_t total = folds * count(options.repeats.value_or(0)) * (has_batches ? 2 : 1) +
+                              folds * count(nested_repeats(options)) * choice + count(permutations) * permutation_;
+    if (!context.progress) return;
+    context_.progress = [state = state_, report = context.progress, total](std::size_t done, std::size_t tasks) {
+      const std::size_t so_far = state->in_finished_loops + done * state->fits_a_task;
+      if (done == tasks) state->in_finished_loops = so_far;
+      if (state->fits_a_task > 0) report(std::min(total, so_far), total);
+    };
+  }
+
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  void begin(Stage stage) const {
+    state_->fits_a_task = 0;
+    if (stage == Stage::comparing) state_->fits_a_task = 1;
+    if (stage == Stage::nesting) state_->fits_a_task = choice;
+    if (stage == Stage::permuting) state_->fits_a_task = permutation_;
+  }
+
+ private:
+  static constexpr std::size_t choice = 5;  ///< Five inner folds, each on fewer rows, and the winner's refit.
+
+  struct State {
+    std::size_t in_finished_loops = 0, fits_a_task = 0;
+  };
+
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+  Context context_;
+  std::size_t permutation_;
+};
+
+}  // namespace foldwise::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <concepts>
+#include <foldwise/family/detail/plain_equivalent.hpp>
+#include <foldwise/survival/cox.hpp>
+#include <foldwise/survival/proportional_hazards.hpp>
+
+namespace foldwise {
+
+template <class Data>
+struct Analysis;
+
+/// Of an analysis's model: for each term if it is unpenalized, and otherwise for its score. Throws an `Error` if there
+/// is nothing to test.
+template <std::same_as<SurvivalData> Data>
+[[nodiscard]] ProportionalHazardsTest test_proportional_hazards(const Analysis<Data>& analysis) {
+  const Data& data = analysis.data();
+  if (analysis.model.is_null()) throw Error("the model has no terms");
+  if (analysis.model.has_freeze())
+    if (const auto plain = detail::plain_equivalent(analysis.model.freeze(), data))
+      return test_proportional_hazards(*plain, detail::as_scored(analysis.model.freeze(), data));
+  const Data score =
+      data.with_predictors(data.predictors().with_values(analysis.model.predict(data.predictors()), {"score"}));
+  return test_proportional_hazards(Cox{}.fit(score), score);
+}
+
+}  // namespace foldwise

@@ -1,0 +1,230 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <foldwise/detail/term_tests.hpp>
+#include <foldwise/family/defaults.hpp>
+#include <foldwise/survival/analysis_checks.hpp>
+#include <foldwise/survival/brier.hpp>
+#include <foldwise/survival/calibration.hpp>
+#include <foldwise/survival/concordance.hpp>
+#include <foldwise/survival/detail/cutoff_checks.hpp>
+#include <foldwise/survival/detail/imputation_columns.hpp>
+#include <foldwise/survival/detail/performance_plots.hpp>
+#include <foldwise/survival/detail/recommended.hpp>
+#include <foldwise/survival/from_table.hpp>
+#include <foldwise/survival/log_rank.hpp>
+#include <foldwise/survival/partial_likelihood.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foldwise {
+
+/// A right-censored time to an event. It is a partial specialization so that only the members in use are compiled.
+template <std::same_as<SurvivalOutcome> Outcome>
+struct Family<Outcome> : FamilyDefaults<Outcome> {
+  using Data = DataSet<Outcome>;
+  using Plain = Cox;
+  using Sparse = CoxLasso;   ///< What `benchmark_fitters` sets a lasso against.
+  using Overall = HarrellC;  ///< And what it judges by.
+
+  static constexpr std::string_view name = Outcome::name;
+  static constexpr Link link = Link::log_hazard;
+  static constexpr bool has_horizons = true;
+  static constexpr bool takes_cutoffs = true;
+  static constexpr Words words{.outcome = "a time to an event",
+                               .models = "proportional-hazards",
+                               .plain = "Cox",
+                               .baseline = "chance",
+                               .worse = "AUC is lower",
+                               .directions = "Higher AUC and C, and a lower Brier score, are better. ",
+                               .effects = "Hazard ratios",
+                               .effect = "Hazard ratio",
+                               .effect_is = "The factor on the hazard",
+                               .score = "log hazard",
+                               .score_axis = "Log hazard ratio",
+                               .fitted_with = ", with Efron's method for ties"};
+  static constexpr std::array options{
+      FamilyOption{"time", FamilyOption::Kind::column, "Follow-up time", "days"},
+      FamilyOption{"event", FamilyOption::Kind::column, "1, true or yes for an event; 0, false or no for censoring",
+                   "died"},
+      FamilyOption{"event_values", FamilyOption::Kind::list, "The codes for an event, such as 2 or dead"},
+      FamilyOption{"censored_values", FamilyOption::Kind::list, "The codes for censoring, if there are several"},
+      FamilyOption{"censor_at", FamilyOption::Kind::number, "End follow-up at this time"}};
+  static constexpr std::array<std::string_view, 2> performance_tables{"calibration", "decision_curve"};
+  static constexpr std::array<std::string_view, 1> model_tables{"proportional_hazards"};
+
+  [[nodiscard]] static Data read(const Table& table, const RolesFor<Outcome>& columns) {
+    const Data data = detail::read_survival(table, columns,
+                                            {.time = columns.value("time"),
+                                             .event = columns.value("event"),
+                                             .event_values = columns.values("event_values"),
+                                             .censored_values = columns.values("censored_values")});
+    const std::string end = columns.value("censor_at");
+    return end.empty() ? data : censor_at(data, detail::plain_number(end, '.'));
+  }
+
+  static void require_no_copy(const Data& data, const std::vector<std::string>& trusted) {
+    detail::require_no_survival_copy(data, trusted);
+  }
+
+  static void require_judgeable(const Data& data, const SchemeOptions& given) {
+    if (given.horizons.empty())
+      detail::reject("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
+    for (const double horizon : given.horizons) {
+      detail::require_time("the horizon", horizon);
+      if (std::count(given.horizons.begin(), given.horizons.end(), horizon) > 1)
+        detail::refuse({"bad_horizon"}, "the horizon ", horizon, " is given twice");
+      const Estimate trial = TimeAuc{.time = horizon}(data.outcome(), Eigen::VectorXd::Zero(data.rows()));
+      if (!trial.has_value())
+        detail::refuse({"bad_horizon"}, "the horizon is ", horizon, ", but ", trial.reason(),
+                       "; choose one between the first event and the end of follow-up, in the unit of the time column");
+    }
+  }
+
+  static void require_enough(const Data& data, const SchemeOptions& given) {
+    const double horizon = given.horizons.front();
+    const Index cases = data.outcome().event_by(horizon).sum();
+    const Index controls =
+        data.rows() - detail::CensoringWeights(data.outcome(), std::nullopt).horizon(horizon).controls_begin;
+    if (std::min(cases, controls) < detail::fewest_cases)
+      detail::refuse({"bad_horizon"}, "by the horizon, ", horizon, ", there are ", detail::counted(cases, "event"),
+                     " and ", detail::counted(controls, "row"), " still followed, but ", detail::fewest_cases,
+                     " of each are needed; choose another, in the unit of the time column");
+  }
+
+  [[nodiscard]] static TimeAuc metric(const SchemeOptions& given) { return {.time = given.horizons.front()}; }
+
+  template <class Use>
+  static void for_each_metric(const SchemeOptions& given, const Use& use) {
+    for (const double horizon : given.horizons) use(TimeAuc{.time = horizon});
+    use(HarrellC{});
+    for (const double horizon : given.horizons) use(Brier{.time = horizon});
+  }
+
+  template <class Use>
+  static void for_each_summary_metric(const Use& use) {
+    use(HarrellC{});
+  }
+
+  /// The likelihood treats ties as the fitter does.
+  template <class Fitter>
+  [[nodiscard]] static PartialLikelihood tuning_metric([[maybe_unused]] const Fitter& fitter) {
+    if constexpr (requires { PartialLikelihood{fitter.ties}; }) return {fitter.ties};
+    return {};
+  }
+
+  [[nodiscard]] static Recommendation<Data> recommended(const Data& data, const RecommendOptions& given) {
+    return detail::survival_list(data, given);
+  }
+
+  /// The martingale residuals.
+  template <class M>
+  [[nodiscard]] static Eigen::VectorXd residuals(const M& model, const Data& data) {
+    return foldwise::residuals(model, data);
+  }
+
+  [[nodiscard]] static std::vector<ChiSquareTest> test_each_term(const Data& data, Ties ties) {
+    detail::CoxProblem problem(data, ties, "UnivariateScreen");
+    return detail::test_each_term(problem.loss, problem.columns, data.schema());
+  }
+
+  [[nodiscard]] static Eigen::MatrixXd imputation_columns(const Data& data) { return detail::imputation_columns(data); }
+
+  /// The event, and the log-rank score, which also says how early it came.
+  [[nodiscard]] static Eigen::MatrixXd balance_columns(const Data& data) {
+    const Data bare = data.with_predictors(data.predictors().with_values(Eigen::MatrixXd(data.rows(), 0), Schema()));
+    Eigen::MatrixXd columns(data.rows(), 2);
+    columns.col(0) = data.outcome().event().template cast<double>();
+    columns.col(1) = residuals(Cox{}.fit(bare), bare);
+    return columns;
+  }
+
+  [[nodiscard]] static std::vector<CutoffCheck> check_cutoffs(const Outcome& outcome,
+                                                              const std::vector<Predictions>& scores,
+                                                              const Predictors& covariate, const Rows& known,
+                                                              double time, const std::vector<double>& cutoffs) {
+    return detail::check_cutoffs(outcome, scores, covariate, known, time, cutoffs);
+  }
+
+  template <HeldOut V>
+  [[nodiscard]] static Calibration calibration(const V& results, const SchemeOptions& given) {
+    return foldwise::calibration(results, given.horizons.front());
+  }
+
+  template <class Analysed>
+  static void add_worries(const Analysed& analysis, Verdict& verdict) {
+    using detail::p_value_text;
+    const Data& data = analysis.data();
+    const auto p_of = [](const auto& test) {
+      return detail::or_undefined([&] { return test().p_value(); }).value_or(1);
+    };
+    if (const Index cases = data.outcome().event_by(analysis.model.horizons.front()).sum(); cases < 20)
+      verdict.worry({"few_events_by_horizon"}, "Only ", cases,
+                    " events come by the horizon, so the AUC and the ranking are unsteady");
+    if (data.batch().code_count() > 1 && data.batch().code_count() <= 200)
+      if (const double p = p_of([&] { return log_rank(data.outcome(), data.batch()); }); p < 0.05)
+        verdict.worry({"outcome_differs_by_batch"}, "Survival differs between the batches (log-rank p ",
+                      p_value_text(p), "), so a batch's drift can pass for a signal");
+    if (const double p = p_of([&] { return test_proportional_hazards(analysis).global; }); p < 0.05)
+      verdict.worry({"hazards_not_proportional"}, "The hazards are not proportional (p ", p_value_text(p),
+                    "): effects change over time. Consider ending follow-up sooner (`censor_at`)");
+    if (analysis.surprise && analysis.surprise->test.ends.lower.value_or(1) <= 0.5)
+      verdict.worry({"test_no_signal"}, "On the test set, it is not shown to be better than chance");
+  }
+
+  [[nodiscard]] static Plot outcome_plot(const Outcome& outcome) { return detail::cohort_curve(outcome); }
+
+  template <class Analysed, HeldOut V>
+  static void add_performance(const Analysed& analysis, const V& results, const std::string& prefix, Section& section) {
+    const double horizon = analysis.model.horizons.front();
+    section.attempt("The ROC curve", [&] { detail::add_roc(results, horizon, section); });
+    section.attempt("Calibration",
+                    [&] { add_calibration(calibration(results, analysis.study.options), prefix, section); });
+    section.attempt("The decision curve", [&] { detail::add_decision_curve(results, horizon, prefix, section); });
+    section.attempt("The risk groups", [&] {
+      if constexpr (V::shares_training) {
+        detail::add_risk_groups(results, risk_groups(results), section);
+      } else {
+        detail::add_risk_groups(results, risk_groups(results, risk_cutoffs(results.model(), analysis.data())), section);
+      }
+    });
+  }
+
+  template <class Analysed>
+  static void add_model_checks(const Analysed& analysis, Section& section) {
+    section.attempt("The check of proportional hazards", [&] {
+      ProportionalHazardsTest test = test_proportional_hazards(analysis);
+      if (test.terms.size() > 1) test.terms.emplace_back("(all together)", test.global);
+      DataTable table{{"term", "chi-square", "df", "p"}};
+      for (const auto& [term, each] : test.terms)
+        table.rows.push_back({term, each.statistic, static_cast<double>(each.df), each.p_value()});
+      section.tables.push_back({"proportional_hazards",
+                                "Proportional hazards: a small p means that an effect changes over time",
+                                std::move(table)});
+    });
+  }
+
+  template <class Analysed>
+  [[nodiscard]] static std::vector<Plot> shortlist_plots(const Analysed& analysis) {
+    return detail::shortlist_over_time(analysis);
+  }
+
+  template <class Analysed>
+  [[nodiscard]] static std::vector<Plot> test_plots(const Analysed& analysis) {
+    return {detail::auc_by_scheme(analysis)};
+  }
+
+  [[nodiscard]] static std::string describe_metric(const SchemeOptions& given) {
+    return detail::concat("the cumulative/dynamic AUC at time ", given.horizons.front(),
+                          ", with inverse censoring weights");
+  }
+
+  [[nodiscard]] static std::string describe_outcome(const Outcome& outcome) {
+    return detail::concat("Follow-up ended at time ", outcome.last_time(), ". ");
+  }
+};
+
+}  // namespace foldwise
