@@ -1,0 +1,33 @@
+// All for a time to an event.
+#pragma once
+
+#include <foldwise/common.hpp>
+#include <foldwise/survival/analysis_checks.hpp>
+#include <foldwise/survival/backward_aic.hpp>
+#include <foldwise/survival/brier.hpp>
+#include <foldwise/survival/calibration.hpp>
+#include <foldwise/survival/catalogue.hpp>
+#include <foldwise/survival/concordance.hpp>
+#include <foldwise/survival/cox.hpp>
+#include <foldwise/survival/cox_model.hpp>
+#include <foldwise/survival/curves.hpp>
+#include <foldwise/survival/decision_curve.hpp>
+#include <foldwise/survival/family.hpp>
+#include <foldwise/survival/from_table.hpp>
+#include <foldwise/survival/hazards_model.hpp>
+#include <foldwise/survival/life_table.hpp>
+#include <foldwise/survival/log_rank.hpp>
+#include <foldwise/survival/mfp.hpp>
+#include <foldwise/survival/net_benefit.hpp>
+#include <foldwise/survival/on_survival.hpp>
+#include <foldwise/survival/optimism_over_time.hpp>
+#include <foldwise/survival/outcome.hpp>
+#include <foldwise/survival/partial_likelihood.hpp>
+#include <foldwise/survival/penalized_cox.hpp>
+#include <foldwise/survival/penalized_cox_path.hpp>
+#include <foldwise/survival/proportional_hazards.hpp>
+#include <foldwise/survival/residuals.hpp>
+#include <foldwise/survival/risk_groups.hpp>
+#include <foldwise/survival/risk_sets.hpp>
+#include <foldwise/survival/roc.hpp>
+#include <foldwise/survival/time_dependent.hpp>
