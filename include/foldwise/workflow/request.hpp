@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <foldwise/core/confidence_interval.hpp>
+#include <foldwise/core/spelling.hpp>
+#include <foldwise/document/verdict.hpp>
+#include <foldwise/family/scheme_options.hpp>
+#include <foldwise/study/chosen_model.hpp>
+#include <foldwise/table/cq_terms.hpp>
+#include <foldwise/table/roles.hpp>
+#include <foldwise/table/table.hpp>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Columns, each with a number.
+using NamedNumbers = std::vector<std::pair<std::string, double>>;
+
+/// An analysis of a table, with nothing left to compile time. Columns may be named in any letter case.
+struct Request {
+  std::string family{};  ///< Its name, such as those of `for_each_family`.
+  ColumnRoles columns{};
+  SchemeOptions schemes{};
+  std::vector<std::string> omitted{};     ///< Covariates to leave out, and then check for whether they matter.
+  NamedNumbers dichotomise{};             ///< Expert cut-offs.
+  std::vector<std::string> references{};  ///< Reference genes, to normalise the `cq` columns inside the folds.
+  std::optional<int> best_references{};   ///< Use only so many of them, the most stable.
+  NamedNumbers efficiencies{};            ///< Amplification factors, where they are not 2.
+  double limit = usual_cq_limit;          ///< A Cq from here on is a non-detect.
+  std::string choose{};                   ///< A strategy to take in place of the best.
+  int permutations = 0;                   ///< Of the genes if terms are kept, and otherwise of all the predictors.
+  std::optional<Table> test{};            ///< A test set with the same outcome and predictors.
+  std::filesystem::path out{};            ///< A folder for the report, the results and the model; none if empty.
+  std::vector<std::filesystem::path> inputs{};  ///< The files that were read, which `out` must never replace.
+  Spelling spelling{};                          ///< How the result's text and report are to name options.
+};
+
+/// What a `Request` gives.
+struct Result {
+  std::string text;  ///< For a terminal: the data, the ranked tables, the coefficients and the verdict.
+  Verdict verdict;
+  ConfidenceInterval figure;  ///< The one to report.
+  ChosenModel model;
+};
+
+}  // namespace foldwise

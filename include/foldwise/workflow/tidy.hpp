@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <foldwise/qpcr/join.hpp>
+#include <foldwise/qpcr/normalise.hpp>
+#include <foldwise/qpcr/read_cq.hpp>
+#include <foldwise/qpcr/standard_curves.hpp>
+#include <foldwise/workflow/request.hpp>
+#include <optional>
+#include <set>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foldwise {
+
+/// Instrument exports to turn into a table with a row for each sample.
+struct TidyRequest {
+  std::vector<std::filesystem::path> exports{};
+  CqFileOptions reading{};
+  ReplicateOptions replicates{};    ///< Its `required` targets are the reference genes, which are ranked.
+  std::optional<Table> clinical{};  ///< A row for each sample, to join.
+  std::string id = "id";            ///< Its column of sample names.
+};
+
+/// What a `TidyRequest` gives.
+struct TidyResult {
+  Table table;          ///< With raw Cq.
+  std::string summary;  ///< Counts, the quality checks, standard curves, and what found no partner.
+  Request next;         ///< How to analyse the table, but for its outcome.
+};
+
+/// Reads the exports, averages replicates, and joins the clinical table if there is one.
+[[nodiscard]] inline TidyResult run(const TidyRequest& request) {
+  Wells wells;
+  for (const std::filesystem::path& path : request.exports) wells.add(read_cq(path, request.reading));
+  const CqTable cq(wells, request.replicates);
+  std::ostringstream summary;
+  summary << wells << cq;
+  Request next{
+      .columns = {.cq = cq.targets()}, .references = request.replicates.required, .limit = request.replicates.limit};
+
+  if (wells.count(WellRole::standard) > 0) try {
+      const StandardCurves curves = standard_curves(wells, next.limit);
+      summary << curves;
+      for (const auto& [target, factor] : curves.efficiencies())
+        if (detail::contains(cq.targets(), target)) next.efficiencies.emplace_back(target, factor);
+    } catch (const Error& error) {
+      summary << "No standard curves: " << error.reason() << ".\n";
+    }
+  if (next.references.size() > 1 && cq.samples().size() > 1)
+    summary << NormaliseCq{.references = next.references, .limit = next.limit}.rank(cq.data());
+
+  if (std::set(cq.batches().begin(), cq.batches().end()).size() == 1) {
+    next.columns.ignore.emplace_back("batch");
+  } else {
+    next.columns.batch = "batch";
+  }
+  next.columns.ignore.push_back(request.clinical ? request.id : "sample");
+  if (!request.clinical) return {cq.table(), summary.str(), std::move(next)};
+  const JoinedTable joined = join(cq, *request.clinical, request.id);
+  summary << joined;
+  return {joined.table, summary.str(), std::move(next)};
+}
+
+}  // namespace foldwise
