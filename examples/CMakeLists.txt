@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 
-add_executable(foldwise_program program/survival.cpp program/regression.cpp program/laboratory.cpp program/main.cpp)
+add_executable(foldwise_program program/survival.cpp program/regression.cpp program/laboratory.cpp program/analyses.cpp
+                                program/main.cpp)
 target_link_libraries(foldwise_program PRIVATE foldwise_own CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -1,77 +1,31 @@
-// What each command is told. Each `run` gives the text for standard output.
+// Each function adds commands to the program. What one does is left to the library.
 #pragma once
 
-#include <cstdint>
-#include <foldwise/core/context.hpp>
-#include <foldwise/family/scheme_options.hpp>
-#include <foldwise/planning/sample_size.hpp>
-#include <foldwise/qpcr/read_cq.hpp>
-#include <foldwise/regression/from_table.hpp>
-#include <foldwise/survival/from_table.hpp>
-#include <foldwise/table/read_table.hpp>
-#include <optional>
+#include <CLI/CLI.hpp>
+#include <foldwise/core/spelling.hpp>
+#include <functional>
+#include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
-using Names = std::vector<std::string>;
-using NamedNumbers = std::vector<std::pair<std::string, double>>;
+/// The command line, and what is to be done once it has been parsed.
+struct Program {
+  CLI::App app{"Builds, compares and validates prediction models.", "foldwise"};
+  std::function<std::string()> action;  ///< Gives the text for standard output.
+  foldwise::Spelling spelling;
 
-template <class Columns>
-struct AnalysisCommand {
-  std::string file, test, choose, out;
-  foldwise::TableOptions table;
-  Columns columns;
-  Names keep, omitted, references;
-  NamedNumbers dichotomise, efficiencies;
-  std::optional<int> best_references;
-  double cq_limit = foldwise::usual_cq_limit;
-  std::optional<double> censor_at;
-  foldwise::SchemeOptions schemes;
-  int permutations = 0;
-  int threads = 0;
-
-  [[nodiscard]] std::string run(foldwise::Context context) const;
+  /// A command whose options fill a `Settings`, which `run` is then given.
+  template <class Settings, class Run>
+  std::pair<CLI::App&, Settings&> add(CLI::App& parent, const std::string& name, const std::string& help, Run run) {
+    const auto settings = std::make_shared<Settings>();
+    CLI::App* const command = parent.add_subcommand(name, help);
+    command->callback([this, settings, run] { action = [settings, run] { return run(*settings); }; });
+    return {*command, *settings};
+  }
 };
 
-using SurvivalCommand = AnalysisCommand<foldwise::SurvivalColumns>;
-using RegressionCommand = AnalysisCommand<foldwise::RegressionColumns>;
+/// A command for each family.
+void add_analyses(Program& program);
 
-struct PredictCommand {
-  std::string model, file, id, stratum, offset;
-  foldwise::TableOptions table;
-  std::vector<double> horizons;
-  Names trust;
-
-  [[nodiscard]] std::string run() const;
-};
-
-struct QpcrCommand {
-  Names exports, calibrators, references;
-  foldwise::CqFileOptions reading;
-  std::string clinical, id = "id", plate_map, blank, out;
-  foldwise::TableOptions table;
-  double limit = foldwise::usual_cq_limit;
-
-  [[nodiscard]] std::string run() const;
-};
-
-struct SizeCommand {
-  foldwise::SurvivalStudy survival;
-  std::optional<double> variation;
-
-  [[nodiscard]] std::string run() const;
-};
-
-/// For `plan plates` and `plan audit`.
-struct PlatesCommand {
-  std::string file, response, id, set;
-  foldwise::TableOptions table;
-  foldwise::SurvivalColumns columns;
-  foldwise::Index plate_size = 0;
-  double test_share = 0;
-  std::uint64_t seed = 0;
-
-  [[nodiscard]] std::string assign() const;
-  [[nodiscard]] std::string audit() const;
-};
+/// `predict`, `qpcr` and `plan`.
+void add_laboratory(Program& program);

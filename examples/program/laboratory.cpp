@@ -1,21 +1,17 @@
 // `predict`, `qpcr` and `plan`.
-#include <foldwise/io/model_file.hpp>
+#include <cctype>
 #include <foldwise/io/output_file.hpp>
-#include <foldwise/model/score_table.hpp>
-#include <foldwise/planning/plate_audit.hpp>
-#include <foldwise/planning/plate_design.hpp>
-#include <foldwise/qpcr/join.hpp>
-#include <foldwise/qpcr/normalise.hpp>
-#include <foldwise/qpcr/read_cq.hpp>
-#include <foldwise/qpcr/standard_curves.hpp>
-#include <foldwise/table/name_lists.hpp>
+#include <foldwise/planning/sample_size.hpp>
+#include <foldwise/workflow/plates.hpp>
+#include <foldwise/workflow/predict.hpp>
+#include <foldwise/workflow/tidy.hpp>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 
 #include "commands.hpp"
+#include "options.hpp"
 #include "terminal.hpp"
-
-namespace fw = foldwise;
 
 namespace {
 
@@ -29,7 +25,8 @@ std::string printed(const Parts&... parts) {
 /// Names joined by commas, as one word for a shell.
 std::string shell_list(const Names& names) {
   std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ",") + fw::detail::printable(name);
+  for (const std::string& name : names) text += (text.empty() ? "" : ",") + name;
+  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,=/") ==
       std::string::npos)
     return text;
@@ -38,117 +35,221 @@ std::string shell_list(const Names& names) {
   return quoted + '\'';
 }
 
-/// `use(data, its rows of the table)`, with the outcome that the command names.
-template <class Use>
-std::string with_data(const PlatesCommand& command, const Use& use) {
-  const fw::Table table = fw::read_table(command.file, command.table);
-  fw::SurvivalColumns columns = command.columns;
-  for (Names* names : {&columns.ignore, &columns.categorical, &columns.trust})
-    *names = fw::columns_named(table, *names);
-  columns.keep = table.names();  // plates may be balanced in anything
-  for (const std::string& name : {command.id, command.set})
-    if (!name.empty()) columns.ignore.push_back(name);
-  if (command.response.empty() && columns.time.empty())
-    fw::detail::refuse("name the outcome: --time and --event, or --response");
-  const auto on = [&](const auto& roles, const auto& data) {
-    std::cerr << fw::describe_dropped(table, roles);
-    return use(data, fw::complete_rows(table, roles));
-  };
-  if (command.response.empty()) return on(columns, fw::survival_data(table, columns));
-  const fw::RegressionColumns roles{.response = command.response,
-                                    .batch = columns.batch,
-                                    .subject = columns.subject,
-                                    .ignore = columns.ignore,
-                                    .categorical = columns.categorical,
-                                    .drop_incomplete = columns.drop_incomplete,
-                                    .trust = columns.trust,
-                                    .keep = columns.keep};
-  return on(roles, fw::regression_data(table, roles));
-}
+struct PredictCommand {
+  fw::PredictRequest request;
+  std::string model, file;
+  fw::TableOptions table;
+};
 
-}  // namespace
-
-std::string PredictCommand::run() const {
-  const fw::FrozenModel frozen = fw::load_model(model);
-  const fw::Table rows = fw::read_table(file, table);
-  const fw::ScoredRows scored =
-      fw::score_rows(frozen, rows, id.empty() ? fw::identifier_column(rows, frozen.schema()) : rows.find(id),
-                     horizons.empty() ? frozen.horizons : horizons, {stratum, offset, fw::columns_named(rows, trust)});
+std::string run_predict(PredictCommand& command) {
+  command.request.model = command.model;
+  const fw::ScoredRows scored = fw::run(command.request, fw::read_table(command.file, command.table));
   for (const std::string& warning : scored.warnings) std::cerr << "Warning: " << warning << ".\n";
   return scored.table.csv();
 }
 
-std::string QpcrCommand::run() const {
-  std::vector<std::filesystem::path> inputs{clinical, plate_map};
-  inputs.insert(inputs.end(), exports.begin(), exports.end());
-  const fw::OutputFile output(out, inputs);
-  fw::CqFileOptions options = reading;
-  if (!plate_map.empty()) options.plate_map = fw::read_table(plate_map, table);
-  if (!blank.empty()) options.blank_is_non_detect = blank == "non-detect";
-  fw::Wells wells;
-  for (const std::string& path : exports) wells.add(fw::read_cq(path, options));
-  const fw::CqTable cq(wells, {.limit = limit, .calibrators = calibrators, .required = references});
-  std::string text = printed(wells, cq);
-  std::string next = "--cq " + shell_list(cq.targets()) + " --references " +
-                     (references.empty() ? "GENE,GENE" : shell_list(references));
-  if (limit != fw::usual_cq_limit) next += fw::detail::concat(" --limit ", limit);
+void add_predict(Program& program) {
+  auto [app, command] =
+      program.add<PredictCommand>(program.app, "predict", "Score new patients with a saved model", run_predict);
+  app.add_option("model", command.model, "A model.json")->required();
+  app.add_option("file", command.file, "A CSV file of new patients, with the columns that the model needs")->required();
+  add_column(app, "--id", command.request.id, "The column that names them, if it is not found");
+  add_list(app, "--horizon", command.request.horizons, "Times for the risks, in place of the model's")
+      ->type_name("T,U");
+  add_column(app, "--stratum", command.request.columns.stratum, "For a model with strata");
+  add_column(app, "--offset", command.request.columns.offset, "For a model with an offset");
+  add_list(app, "--trust", command.request.columns.trust, "Columns in which a 999 or the like is a true value");
+  add_missing(app, command.table);
+  add_decimal(app, command.table);
+  app.footer("Example:\n  foldwise predict results/model.json new.csv > risks.csv");
+}
 
-  const fw::NormaliseCq normalise{.references = references, .limit = limit};
-  if (wells.count(fw::WellRole::standard) > 0) try {
-      const fw::StandardCurves curves = fw::standard_curves(wells, limit);
-      text += printed(curves);
-      Names efficiencies;
-      for (const auto& [target, factor] : curves.efficiencies())
-        if (fw::detail::contains(cq.targets(), target))
-          efficiencies.push_back(target + '=' + fw::detail::fixed(factor));
-      if (!efficiencies.empty()) next += " --efficiency " + shell_list(efficiencies);
-    } catch (const fw::Error& error) {
-      text += "No standard curves: " + error.reason() + ".\n";
-    }
-  if (references.size() > 1 && cq.samples().size() > 1) text += printed(normalise.rank(cq.data()));
+struct QpcrCommand {
+  fw::TidyRequest request;
+  Names exports;
+  std::string clinical, plate_map, blank, out;
+  fw::TableOptions table;
+};
 
-  fw::Table tidy = cq.table();
-  if (!clinical.empty()) {
-    const fw::JoinedTable joined = fw::join(cq, fw::read_table(clinical, table), id);
-    text += printed(joined);
-    tidy = joined.table;
-  }
-  const std::string csv = fw::cells_of(tidy).csv();
+/// The flags that say what the request does.
+std::string flags_of(const fw::Request& request) {
+  std::string flags = request.columns.batch.empty() ? "" : "--batch " + request.columns.batch + ' ';
+  flags += "--ignore " + shell_list(request.columns.ignore) + " --cq " + shell_list(request.columns.cq) +
+           " --references " + (request.references.empty() ? "GENE,GENE" : shell_list(request.references));
+  if (request.limit != fw::usual_cq_limit) flags += printed(" --limit ", request.limit);
+  Names efficiencies;
+  for (const auto& [target, factor] : request.efficiencies)
+    efficiencies.push_back(printed(target, '=', std::fixed, std::setprecision(3), factor));
+  return efficiencies.empty() ? flags : flags + " --efficiency " + shell_list(efficiencies);
+}
+
+std::string run_qpcr(QpcrCommand& command, const fw::Spelling& spelling) {
+  fw::TidyRequest& request = command.request;
+  request.exports.assign(command.exports.begin(), command.exports.end());
+  std::vector<std::filesystem::path> inputs = request.exports;
+  inputs.insert(inputs.end(), {command.clinical, command.plate_map});
+  const fw::OutputFile output(command.out, inputs);
+  if (!command.plate_map.empty()) request.reading.plate_map = fw::read_table(command.plate_map, command.table);
+  if (!command.clinical.empty()) request.clinical = fw::read_table(command.clinical, command.table);
+  if (!command.blank.empty()) request.reading.blank_is_non_detect = command.blank == "non-detect";
+  const fw::TidyResult tidy = fw::run(request);
+  const std::string csv = fw::cells_of(tidy.table).csv();
   const Terminal::Writing writing;
   output.write(csv);
-  const bool one_batch = std::set(cq.batches().begin(), cq.batches().end()).size() == 1;
-  return text + "Wrote " + out +
+  return fw::respell(tidy.summary, spelling) + "Wrote " + command.out +
          ", with raw Cq. foldwise predict takes it as it is. To build a model, give survival or regression:\n  " +
-         (one_batch ? "--ignore batch" : "--batch batch") + " --ignore " +
-         shell_list({clinical.empty() ? "sample" : id}) + ' ' + next + '\n';
+         flags_of(tidy.next) + '\n';
 }
 
-std::string SizeCommand::run() const {
-  if (std::isnan(survival.event_rate))
-    return printed(fw::sample_size(fw::ContinuousStudy{survival.coefficients, survival.r_squared, variation}));
-  const fw::SampleSize size = fw::sample_size(survival);
-  const auto events =
-      static_cast<fw::Index>(static_cast<double>(size.patients()) * survival.event_rate * survival.mean_follow_up);
-  return printed(size, "That would give about ", fw::EventsPerVariable{events, survival.coefficients});
+void add_qpcr(Program& program) {
+  auto [app, command] =
+      program.add<QpcrCommand>(program.app, "qpcr", "Turn instrument exports into a tidy table, with a quality summary",
+                               [&program](QpcrCommand& given) { return run_qpcr(given, program.spelling); });
+  app.add_option("exports", command.exports,
+                 "Text exports of QuantStudio, SDS, CFX or LightCycler, or plain tables of wells")
+      ->required();
+  app.add_option("--out", command.out, "The tidy table to write")->required()->type_name("FILE");
+  app.add_option("--clinical", command.clinical, "A table with a row for each sample, to join")->type_name("FILE");
+  add_column(app, "--id", command.request.id, "Its column of sample names")->capture_default_str();
+  add_list(app, "--references", command.request.replicates.required,
+           "Reference genes, to rank. Samples that lack one are left out and listed");
+  add_list(app, "--calibrators", command.request.replicates.calibrators,
+           "Samples that are on every plate, to measure its drift");
+  app.add_option("--plate-map", command.plate_map, "A table of well, sample and target, for exports that lack them")
+      ->type_name("FILE");
+  add_list(app, "--as-samples", command.request.reading.as_samples,
+           "Names or tasks that mean a sample, whatever they seem to say");
+  add_list(app, "--as-controls", command.request.reading.as_controls, "Names or tasks that mean a negative control");
+  add_list(app, "--split-by", command.request.reading.split_by, "Columns whose cells are added to the sample's name");
+  add_list(app, "--pool", command.request.reading.pool,
+           "Columns to pass over: wells that differ only in them are replicates");
+  app.add_flag("--keep-uncertain", command.request.reading.keep_uncertain,
+               "Use a Cq that the instrument calls uncertain");
+  app.add_option("--blank", command.blank, "What an empty Cq means, in a plain table")
+      ->check(CLI::IsMember({"non-detect", "missing"}));
+  app.add_option("--limit", command.request.replicates.limit, "A Cq from here on is a non-detect")
+      ->capture_default_str();
+  add_decimal(app, command.table);
+  app.footer(
+      "Example:\n  foldwise qpcr plates/*.txt --clinical patients.csv --id id --references ACTB,B2M --out tidy.csv");
 }
 
-std::string PlatesCommand::assign() const {
-  return with_data(*this, [&](const auto& data, const fw::Table& samples) {
-    const fw::PlateDesign design = fw::assign_plates(data, {plate_size, test_share, seed});
-    std::cerr << fw::audit_plates(data, design.labels(), design.sets());
-    fw::DataTable result{{samples.name(samples.find(id)), "set", "plate", "position"}};
-    for (fw::Index plate = 0; const fw::Rows& rows : design.plates) {
-      const char* part = plate++ < design.training_plates ? "training" : "test";
-      for (double position = 0; const fw::Index row : rows)
-        result.rows.push_back({samples.text(row, samples.find(id)), part, static_cast<double>(plate), ++position});
+void add_events(Program& program, CLI::App& plan) {
+  auto [app, groups] = program.add<fw::TwoGroups>(
+      plan, "events", "The events needed to tell two groups apart",
+      [](const fw::TwoGroups& given) { return printed(fw::events_needed(given), " events are needed.\n"); });
+  app.add_option("--hazard-ratio", groups.hazard_ratio, "Between the two groups")->required();
+  app.add_option("--share", groups.share, "Of the patients, in one group")->capture_default_str();
+  app.add_option("--alpha", groups.alpha, "The level of the test")->capture_default_str();
+  app.add_option("--power", groups.power, "The chance of finding the difference")->capture_default_str();
+  app.add_flag("--two-sided", groups.two_sided, "It is one-sided otherwise");
+  app.footer("Example:\n  foldwise plan events --hazard-ratio 2 --share 0.3 --two-sided");
+}
+
+struct SizeCommand {
+  fw::SurvivalStudy survival;
+  std::optional<double> variation;
+};
+
+std::string run_size(const SizeCommand& command) {
+  const fw::SurvivalStudy& study = command.survival;
+  if (std::isnan(study.event_rate))
+    return printed(fw::sample_size(fw::ContinuousStudy{study.coefficients, study.r_squared, command.variation}));
+  const fw::SampleSize size = fw::sample_size(study);
+  return printed(size, "That would give about ", study.events_with(size.patients()));
+}
+
+void add_size(Program& program, CLI::App& plan) {
+  auto [app, command] = program.add<SizeCommand>(plan, "size", "The patients needed to build a model", run_size);
+  app.add_option("--coefficients", command.survival.coefficients, "All that will be considered")->required();
+  app.add_option("--r2", command.survival.r_squared, "The R2 expected on new patients; for survival, Cox and Snell's")
+      ->required();
+  CLI::Option* const rate =
+      app.add_option("--event-rate", command.survival.event_rate, "Survival: events for each patient and unit of time");
+  rate->needs(
+      app.add_option("--follow-up", command.survival.mean_follow_up, "Survival: the mean follow-up")->needs(rate));
+  rate->needs(app.add_option("--horizon", command.survival.horizon, "Survival: the time of the risk to be predicted")
+                  ->needs(rate));
+  app.add_option("--variation", command.variation, "A continuous outcome's SD over its mean")->excludes(rate);
+  app.footer("Example:\n  foldwise plan size --coefficients 10 --r2 0.15 --event-rate 0.1 --follow-up 3 --horizon 2");
+}
+
+struct PlatesCommand {
+  fw::PlatesRequest request;
+  std::string file;
+  fw::TableOptions table;
+};
+
+/// The family is the first whose columns are all named.
+fw::PlatesResult run_plates(PlatesCommand& command) {
+  std::string choices;
+  fw::for_each_family([&]<class Family>(Family /*family*/) {
+    bool named = true;
+    std::string flags;
+    for (const fw::FamilyOption& option : Family::options) {
+      if (option.kind != fw::FamilyOption::Kind::column) continue;
+      named = named && command.request.columns.outcome.contains(option.name);
+      flags += (flags.empty() ? "" : " and ") + flag_for(option.name);
     }
-    return result.csv();
+    if (named && command.request.family.empty()) command.request.family = Family::name;
+    choices += (choices.empty() ? "" : ", or ") + flags;
   });
+  if (command.request.family.empty()) throw fw::InputError({"no_outcome"}, "name the outcome: " + choices);
+  fw::PlatesResult result = fw::run(command.request, fw::read_table(command.file, command.table));
+  std::cerr << result.notes;
+  return result;
 }
 
-std::string PlatesCommand::audit() const {
-  return with_data(*this, [&](const auto& data, const fw::Table& samples) {
-    const fw::Groups sets = set.empty() ? fw::Groups() : fw::detail::labels_of(samples, samples.find(set));
-    return printed(fw::audit_plates(data, {}, sets));
+void add_samples(CLI::App& app, PlatesCommand& command) {
+  app.add_option("file", command.file, "A CSV file with a row for each sample: its outcome and covariates")->required();
+  fw::for_each_family([&]<class Family>(Family /*family*/) {
+    for (const fw::FamilyOption& option : Family::options)
+      if (app.get_option_no_throw(flag_for(option.name)) == nullptr)
+        add_outcome_option(app, option, command.request.columns);
   });
+  add_roles(app, command.request.columns);
+  app.add_flag("--drop-incomplete", command.request.columns.drop_incomplete,
+               "Leave out rows with no outcome, batch or subject");
+  add_missing(app, command.table);
+  add_decimal(app, command.table);
+}
+
+void add_plates(Program& program, CLI::App& plan) {
+  auto [app, command] =
+      program.add<PlatesCommand>(plan, "plates", "Assign samples to balanced plates", [](PlatesCommand& given) {
+        const fw::PlatesResult result = run_plates(given);
+        std::cerr << result.audit;
+        return result.design.csv();
+      });
+  fw::PlateOptions& design = command.request.design.emplace();
+  add_samples(app, command);
+  add_column(app, "--id", command.request.id, "The samples' names")->required();
+  app.add_option("--plate-size", design.plate_size, "The samples that fit in one batch")->required();
+  app.add_option("--test-share", design.test_share, "The share to put on plates of their own, as a test set");
+  app.add_option("--seed", design.seed, "One seed always gives the same plates")->capture_default_str();
+  app.footer(
+      "Example:\n  foldwise plan plates patients.csv --id id --time days --event died --plate-size 24 > plates.csv");
+}
+
+void add_audit(Program& program, CLI::App& plan) {
+  auto [app, command] =
+      program.add<PlatesCommand>(plan, "audit", "Check an existing design for imbalance",
+                                 [](PlatesCommand& given) { return printed(run_plates(given).audit); });
+  add_samples(app, command);
+  add_column(app, "--batch", command.request.columns.batch, "Each sample's plate")->required();
+  add_column(app, "--set", command.request.set, "Whether each sample is for training or testing");
+  app.footer("Example:\n  foldwise plan audit patients.csv --time days --event died --batch plate --ignore id");
+}
+
+}  // namespace
+
+void add_laboratory(Program& program) {
+  add_predict(program);
+  add_qpcr(program);
+  CLI::App& plan = *program.app.add_subcommand("plan", "Sample sizes, and plate design")->require_subcommand(1);
+  plan.footer("Examples:\n  foldwise plan events --hazard-ratio 2\n  foldwise plan plates --help");
+  add_events(program, plan);
+  add_size(program, plan);
+  add_plates(program, plan);
+  add_audit(program, plan);
 }

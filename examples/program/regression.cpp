@@ -1,3 +1,3 @@
-#include "analysis.hpp"
+#include <foldwise/workflow/run.hpp>
 
-template struct AnalysisCommand<foldwise::RegressionColumns>;
+template foldwise::Result foldwise::run_as<foldwise::RegressionOutcome>(const Request&, const Table&, const Context&);

@@ -1,3 +1,3 @@
-#include "analysis.hpp"
+#include <foldwise/workflow/run.hpp>
 
-template struct AnalysisCommand<foldwise::SurvivalColumns>;
+template foldwise::Result foldwise::run_as<foldwise::SurvivalOutcome>(const Request&, const Table&, const Context&);

@@ -8,6 +8,7 @@
 #include <foldwise/core/context.hpp>
 #include <iostream>
 #include <poll.h>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <unistd.h>
@@ -81,8 +82,8 @@ class Terminal {
     const auto left = static_cast<long>(spent * static_cast<double>(total - done) / static_cast<double>(done)) + 1;
     std::cerr << clear_line << 100 * done / total << "% done, "
               << (done == total ? "finishing"
-                                : foldwise::detail::concat("about ", left < 120 ? left : left / 60,
-                                                           left < 120 ? " s" : " min", " left"))
+                                : "about " + std::to_string(left < 120 ? left : left / 60) +
+                                      (left < 120 ? " s left" : " min left"))
               << std::flush;
     shown = true;
   }

@@ -113,7 +113,7 @@ prints '^MARK1 .* (8[5-9]|9[0-5])\.[0-9]%'
 prints '^C: 0\.[67]'
 prints '^reference = .*REF1.*REF2'
 prints '^Risk by day 365: 0\.[5-9]'
-grep -q '"format": 1' "$work/plates/model.json" || fail "no model file"
+grep -q '"format": 2' "$work/plates/model.json" || fail "no model file"
 
 # From exports, through a report, to one patient's risk.
 command=qpcr

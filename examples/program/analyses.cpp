@@ -1,0 +1,106 @@
+#include <filesystem>
+#include <foldwise/workflow/run.hpp>
+#include <optional>
+#include <string>
+
+#include "commands.hpp"
+#include "options.hpp"
+#include "terminal.hpp"
+
+// Each is compiled in a file of its own, so that cores share the work.
+extern template fw::Result fw::run_as<fw::SurvivalOutcome>(const Request&, const Table&, const Context&);
+extern template fw::Result fw::run_as<fw::RegressionOutcome>(const Request&, const Table&, const Context&);
+
+namespace {
+
+struct AnalysisCommand {
+  fw::Request request;
+  std::string file, test, out;
+  fw::TableOptions table;
+  int threads = 0;
+};
+
+std::string run_analysis(const AnalysisCommand& command, const fw::Spelling& spelling) {
+  fw::Request request = command.request;
+  const fw::Table cohort = fw::read_cohort(command.file, request, command.table);
+  if (!command.test.empty()) request.test = fw::read_table(command.test, command.table);
+  request.out = command.out;
+  request.inputs = {command.file, command.test};
+  request.spelling = spelling;
+
+  Terminal terminal;
+  fw::Context context = terminal.context();
+  context.executor = fw::ThreadExecutor{command.threads};
+  if (request.out.empty())
+    return fw::run(request, cohort, context).text + "For a report with figures, and the model, add --out FOLDER.\n";
+  const Terminal::Writing writing;
+  return fw::run(request, cohort, context).text +
+         "Report: " + std::filesystem::absolute(request.out / "report.html").string() + '\n';
+}
+
+void add_shared_options(CLI::App& app, AnalysisCommand& command) {
+  fw::Request& request = command.request;
+  app.add_option("file", command.file, "A CSV file with a header, and a row for each sample")->required();
+  add_column(app, "--batch", request.columns.batch, "Plate, run or site. Adds scheme B, which holds out whole batches");
+  add_roles(app, request.columns);
+  add_list(app, "--keep", request.columns.keep, "The clinical covariates, which every model keeps unpenalized");
+  add_list(app, "--omitted", request.omitted, "Covariates to leave out, and then check for whether they matter");
+  app.add_option("--test", command.test, "A test set with the same columns")->type_name("FILE");
+  app.add_option("--choose", request.choose, "A strategy to take in place of the best")->type_name("NAME");
+  app.add_option("--permutations", request.permutations,
+                 "Test the genes' added value, or without --keep the whole procedure, such as 199 times");
+  app.add_option("--out", command.out, "A folder for report.html, results.json, model.json and the tables")
+      ->type_name("DIR");
+  CLI::Option* const references =
+      add_list(app, "--references", request.references, "Reference genes, to normalise raw Cq inside the folds");
+  references->needs(
+      add_list(app, "--cq", request.columns.cq, "The columns of raw Cq, where Undetermined is a non-detect")
+          ->needs(references));
+  app.add_option("--best-references", request.best_references, "Use only so many of the references, the most stable")
+      ->needs(references);
+  add_numbers(app, "--efficiency", request.efficiencies, "Amplification factors, where they are not 2")
+      ->needs(references);
+  app.add_option("--limit", request.limit, "A Cq from here on is a non-detect")
+      ->capture_default_str()
+      ->needs(references);
+  app.add_flag("--drop-incomplete", request.columns.drop_incomplete,
+               "Drop and report rows with no outcome, batch or subject");
+  add_decimal(app, command.table);
+  add_missing(app, command.table);
+  app.add_option("--folds", request.schemes.folds, "Folds in a repeat: 5, or as many as the batches if they are fewer");
+  app.add_option("--repeats", request.schemes.repeats, "Repeats of the cross-validation: 10, or fewer past 2,000 rows");
+  app.add_option("--seed", request.schemes.seed, "One seed always gives the same folds")->capture_default_str();
+  app.add_option("--threads", command.threads, "0 uses every core. The result is the same")->capture_default_str();
+}
+
+}  // namespace
+
+void add_analyses(Program& program) {
+  fw::for_each_family([&]<class Family>(Family /*family*/) {
+    const std::string name(Family::name);
+    auto [app, command] = program.add<AnalysisCommand>(
+        program.app, name, "Compare, choose and validate models of " + std::string(Family::words.outcome),
+        [&program](const AnalysisCommand& given) { return run_analysis(given, program.spelling); });
+    command.request.family = name;
+    std::string example = "  foldwise " + name + " cohort.csv";
+    for (const fw::FamilyOption& option : Family::options) {
+      const bool column = option.kind == fw::FamilyOption::Kind::column;
+      add_outcome_option(app, option, command.request.columns)->required(column);
+      if (column) example += ' ' + flag_for(option.name) + ' ' + option.example;
+    }
+    if (Family::has_horizons) {
+      add_list(app, "--horizon", command.request.schemes.horizons,
+               "Times for the AUC, the Brier score and the risks. The first ranks")
+          ->required()
+          ->type_name("T,U");
+      example += " --horizon 365";
+    }
+    if (Family::takes_cutoffs)
+      add_numbers(app, "--dichotomise", command.request.dichotomise,
+                  "Expert cut-offs. Strategies also run with these terms as \"over it, or not\"");
+    add_shared_options(app, command);
+    app.footer(
+        "Examples:\n" + example + " --ignore id --out results\n" + example +
+        " --batch plate --ignore id \\\n      --keep age,stage --permutations 199 --test other-site.csv --out results");
+  });
+}

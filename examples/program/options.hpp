@@ -1,0 +1,117 @@
+// The kinds of option that several commands share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <fast_float/fast_float.h>
+#include <foldwise/table/read_table.hpp>
+#include <foldwise/workflow/request.hpp>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace fw = foldwise;
+using Names = std::vector<std::string>;
+
+/// The flag for an option of the library.
+inline std::string flag_for(const std::string& option) {
+  const std::map<std::string, std::string> irregular{{"event_values", "--event-value"},
+                                                     {"censored_values", "--censored-value"},
+                                                     {"blank_is_non_detect", "--blank"},
+                                                     {"efficiencies", "--efficiency"},
+                                                     {"horizons", "--horizon"}};
+  std::string flag = "--" + option;
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  return irregular.contains(option) ? irregular.at(option) : flag;
+}
+
+inline CLI::Option* add_column(CLI::App& app, const std::string& name, std::string& value, const char* help) {
+  return app.add_option(name, value, help)->type_name("COL");
+}
+
+inline CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<double>& values, const char* help) {
+  return app.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name("A,B");
+}
+
+/// Commas part the items, except between double quotes.
+inline Names items_of(const Names& arguments) {
+  Names items;
+  for (const std::string& argument : arguments) {
+    items.emplace_back();
+    for (bool quoted = false; const char c : argument) {
+      if (c == '"' && (quoted || items.back().empty())) {
+        quoted = !quoted;
+      } else if (c == ',' && !quoted) {
+        items.emplace_back();
+      } else {
+        items.back() += c;
+      }
+    }
+  }
+  std::erase(items, "");
+  return items;
+}
+
+inline CLI::Option* add_list(CLI::App& app, const std::string& name, Names& values, const char* help) {
+  return app
+      .add_option_function<Names>(
+          name, [&values](const Names& arguments) { values = items_of(arguments); }, help)
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+}
+
+/// A list such as "lactate=4.5,age=65". An item with no equals sign is the start of a name that holds a comma.
+inline CLI::Option* add_numbers(CLI::App& app, const std::string& name, fw::NamedNumbers& numbers, const char* help) {
+  const auto read = [name, &numbers](const Names& arguments) {
+    std::string item;
+    for (const std::string& part : items_of(arguments)) {
+      item += item.empty() ? part : ',' + part;
+      const std::size_t sign = item.rfind('=');
+      if (sign == std::string::npos) continue;
+      double number = 0;
+      const char* const end = item.data() + item.size();
+      const auto [stop, error] = fast_float::from_chars(item.data() + sign + 1, end, number);
+      if (stop != end || error != std::errc()) continue;
+      numbers.emplace_back(item.substr(0, sign), number);
+      item.clear();
+    }
+    if (!item.empty())
+      throw CLI::ValidationError(
+          name, '"' + item + '"' + " must be a column, an equals sign and a number with a decimal point, as in A=1.9");
+  };
+  return app.add_option_function<Names>(name, read, help)->allow_extra_args(false)->type_name("A=N,B=N");
+}
+
+inline void add_missing(CLI::App& app, fw::TableOptions& table) {
+  add_list(app, "--missing", table.missing,
+           "More codes for a missing value, such as ? or 999, or age=999 for one column");
+}
+
+inline void add_decimal(CLI::App& app, fw::TableOptions& table) {
+  app.add_option_function<std::string>(
+         "--decimal", [&](const std::string& mark) { table.decimal = mark == "comma" ? ',' : '.'; },
+         "The decimal mark, if the file leaves it open")
+      ->check(CLI::IsMember({"point", "comma"}));
+}
+
+inline void add_roles(CLI::App& app, fw::ColumnRoles& columns) {
+  add_column(app, "--subject", columns.subject, "Rows of one subject stay together");
+  add_list(app, "--ignore", columns.ignore, "Columns that are not predictors");
+  add_list(app, "--categorical", columns.categorical, "Columns to read as categories, whatever they hold");
+  add_list(app, "--trust", columns.trust,
+           "Columns that are what they seem, though they look like the outcome, an id or a code");
+}
+
+/// One of a family's own options. Its values go into `columns`.
+inline CLI::Option* add_outcome_option(CLI::App& app, const fw::FamilyOption& option, fw::ColumnRoles& columns) {
+  const bool list = option.kind == fw::FamilyOption::Kind::list;
+  const auto store = [list, name = option.name, &columns](const Names& arguments) {
+    columns.outcome[name] = list ? items_of(arguments) : arguments;
+  };
+  CLI::Option* const added =
+      app.add_option_function<Names>(flag_for(option.name), store, option.help)->allow_extra_args(false);
+  if (list) return added->type_name("A,B");
+  added->expected(1);
+  return option.kind == fw::FamilyOption::Kind::column ? added->type_name("COL")
+                                                       : added->type_name("T")->check(CLI::Number);
+}
