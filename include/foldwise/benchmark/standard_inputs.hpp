@@ -86,7 +86,7 @@ struct SimulatedInput {
 
   void draw_outcomes(Random& random) {
     constexpr double follow_up = 2.5;
-    Rows columns = detail::sequence(x.cols());
+    Positions columns = detail::sequence(x.cols());
     random.shuffle(columns);
     response.setZero(x.rows());
     for (Index k = 0; k < std::clamp<Index>(x.cols() / 2, 1, 10); ++k)

@@ -60,7 +60,7 @@ class LearnerChecks {
  private:
   /// The training rows are cut from data whose held-out rows have traded outcomes, after a fit that saw them all.
   void held_out_outcomes() const {
-    Rows source = sequence(data_.rows());
+    Positions source = sequence(data_.rows());
     for (std::size_t k = 0; k < split_.test.size(); ++k)
       at(source, split_.test[k]) = split_.test[split_.test.size() - 1 - k];
     const Data changed = data_.with_outcome(rearranged(data_.outcome(), source, data_.weight()));

@@ -13,7 +13,7 @@ namespace detail {
 /// The metric on these rows. One that needs training rows too takes the rows whose position is `trained`, or more.
 template <class Measure, class Outcome>
 [[nodiscard]] Estimate judge_rows(const Measure& metric, const Outcome& outcome, const Eigen::MatrixXd& prediction,
-                                  const Rows& positions, [[maybe_unused]] Index trained) {
+                                  const Positions& positions, [[maybe_unused]] Index trained) {
   if constexpr (JudgesRows<Measure>) {
     return judge(metric, outcome, take_rows(prediction, positions));
   } else {
@@ -35,7 +35,7 @@ template <class Measure, class Data>
   Eigen::MatrixXd prediction = model.predict(data.predictors());
   if constexpr (detail::JudgesRows<Measure>) prediction = detail::prediction_for(metric, model, data.predictors());
   const Rows all = detail::sequence(data.rows());
-  const auto figure = [&](const Data& rows, const Rows& positions) {
+  const auto figure = [&](const Data& rows, const Positions& positions) {
     return detail::judge_rows(metric, rows.outcome(), prediction, positions, data.rows() / 2);
   };
   const auto alike = [](const Estimate& expected, const Estimate& found, double tolerance) {

@@ -220,7 +220,7 @@ concept Metric =
 /// Several models' figures on one bootstrap draw of their rows: its outcome, and which of the rows each of its own is.
 /// A metric of scores may offer one, as `judge_of_draws(scores of each model)`, if that is quicker than calling it.
 template <class Outcome>
-using DrawJudge = std::function<std::vector<Estimate>(const Outcome& drawn, const Rows& positions)>;
+using DrawJudge = std::function<std::vector<Estimate>(const Outcome& drawn, const Positions& positions)>;
 
 /// Checks the metric, and that models of type `Judged` give the prediction it needs.
 template <class M, class Outcome, class Judged>

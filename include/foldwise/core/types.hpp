@@ -17,16 +17,23 @@
 
 namespace foldwise {
 
+/// A signed size or position.
 using Index = Eigen::Index;
 
-/// Positions in a data set, counted from 0.
-using Rows = std::vector<Index>;
+/// Places in a list of columns, terms or anything else, counted from 0.
+using Positions = std::vector<Index>;
+
+/// Positions of rows in a data set.
+using Rows = Positions;
 
 /// For parameters only: a view may refer to a temporary, so it is never stored.
 using VectorView = const Eigen::Ref<const Eigen::VectorXd>&;
+/// The same for a matrix.
 using MatrixView = const Eigen::Ref<const Eigen::MatrixXd>&;
 
+/// A matrix to write to.
 using MatrixRef = Eigen::Ref<Eigen::MatrixXd>;
+/// A vector to write to.
 using VectorRef = Eigen::Ref<Eigen::VectorXd>;
 
 /// A predictor value that was not observed.
@@ -53,15 +60,15 @@ template <class Container, class Item>
 }
 
 /// 0, 1, ..., count - 1.
-[[nodiscard]] inline Rows sequence(Index count) {
-  Rows result = filled<Index>(count);
+[[nodiscard]] inline Positions sequence(Index count) {
+  Positions result = filled<Index>(count);
   std::iota(result.begin(), result.end(), Index{0});
   return result;
 }
 
 /// The entries of `values` at `positions`. An empty vector stands for "not given" and stays empty.
-template <class Vector, class Positions>
-[[nodiscard]] typename Vector::PlainObject take(const Vector& values, const Positions& positions) {
+template <class Vector, class List>
+[[nodiscard]] typename Vector::PlainObject take(const Vector& values, const List& positions) {
   typename Vector::PlainObject result(values.size() == 0 ? 0 : static_cast<Index>(positions.size()));
   for (Index i = 0; i < result.size(); ++i) result[i] = values[positions.data()[i]];
   return result;

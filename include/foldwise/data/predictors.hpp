@@ -107,7 +107,7 @@ class Predictors {
   }
 
   /// The least and the greatest value of each of these columns, which are complete: 2 x columns.
-  [[nodiscard]] Eigen::Matrix2Xd ranges(const Rows& columns) const {
+  [[nodiscard]] Eigen::Matrix2Xd ranges(const Positions& columns) const {
     Eigen::Matrix2Xd result(2, std::ssize(columns));
     Eigen::VectorXd values(rows());
     for (Index k = 0; k < result.cols(); ++k) {
@@ -122,7 +122,7 @@ class Predictors {
   [[nodiscard]] Index row_number(Index row) const { return stored_rows_[row] + 1; }
 
   /// The columns with a missing value in these rows, in order.
-  [[nodiscard]] Rows incomplete_columns() const {
+  [[nodiscard]] Positions incomplete_columns() const {
     Rows result;
     for (const Index j : storage_->columns_with_gaps)
       if (std::isnan(column(j).sum())) result.push_back(j);
@@ -171,7 +171,7 @@ class Predictors {
  private:
   struct Storage {
     Values values;
-    Rows columns_with_gaps;
+    Positions columns_with_gaps;
   };
 
   struct AnyValues {};

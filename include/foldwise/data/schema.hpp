@@ -67,7 +67,7 @@ class Schema {
   [[nodiscard]] Index first_column(Index term) const { return detail::at(body().first_column, term); }
 
   /// The positions of the categorical terms.
-  [[nodiscard]] const Rows& categorical_terms() const { return body_->categorical; }
+  [[nodiscard]] const Positions& categorical_terms() const { return body_->categorical; }
 
   /// The position of the term that marks the non-detects of this one, if it holds raw Cq.
   [[nodiscard]] std::optional<Index> undetected_mark(const std::string& name) const {
@@ -88,7 +88,7 @@ class Schema {
     return its.categorical() ? its.name + '=' + detail::at(its.levels, column - first_column(owner) + 1) : its.name;
   }
 
-  [[nodiscard]] std::vector<std::string> column_names(const Rows& columns) const {
+  [[nodiscard]] std::vector<std::string> column_names(const Positions& columns) const {
     std::vector<std::string> names;
     for (const Index column : columns) names.push_back(column_name(column));
     return names;
@@ -106,7 +106,7 @@ class Schema {
   }
 
   /// The original terms behind `columns`, each once.
-  [[nodiscard]] std::vector<std::string> sources_of(const Rows& columns) const {
+  [[nodiscard]] std::vector<std::string> sources_of(const Positions& columns) const {
     std::vector<std::string> names;
     std::set<std::string_view> seen;
     const auto add = [&](const std::string& name) {
@@ -127,7 +127,7 @@ class Schema {
     Index columns = 0;
     std::once_flag indexed;
     std::vector<Term> terms;
-    Rows term_of_column, first_column, categorical;
+    Positions term_of_column, first_column, categorical;
     std::unordered_map<std::string, Index> by_name, mark_by_name;
 
     void index(std::vector<Term> given) {

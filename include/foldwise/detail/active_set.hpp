@@ -131,7 +131,7 @@ class ActiveSet {
   }
 
   Cholesky factor_;
-  Rows active_, entering_;
+  Positions active_, entering_;
   std::vector<char> is_active_;
   Eigen::VectorX<Real> sign_, direction_, move_;
   Eigen::MatrixX<Real> block_;

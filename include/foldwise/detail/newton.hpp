@@ -14,9 +14,9 @@ namespace foldwise::detail {
 
 struct NewtonResult {
   Eigen::VectorXd beta;
-  Cholesky hessian;  ///< At the solution. Aliased columns are cut loose.
-  Rows aliased;      ///< Constant, or a combination of earlier columns. Their coefficients are 0.
-  Rows infinite;     ///< The loss falls for ever along these.
+  Cholesky hessian;    ///< At the solution. Aliased columns are cut loose.
+  Positions aliased;   ///< Constant, or a combination of earlier columns. Their coefficients are 0.
+  Positions infinite;  ///< The loss falls for ever along these.
   double value = 0;
   double value_at_zero = 0;
   double decrement_at_zero = 0;  ///< g' inverse(H) g: the score test.
@@ -160,7 +160,8 @@ class Newton {
 
 /// Fits the given columns, and leaves the loss at the solution.
 template <Loss L>
-[[nodiscard]] NewtonResult fit_unpenalized(L& loss, Standardizer& source, const Rows& columns, int most_iterations) {
+[[nodiscard]] NewtonResult fit_unpenalized(L& loss, Standardizer& source, const Positions& columns,
+                                           int most_iterations) {
   require_fewer_than_rows(source, columns);
   return Newton<L>(loss, source.load(columns), source.total_weight()).solve(most_iterations);
 }

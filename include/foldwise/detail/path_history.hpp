@@ -57,7 +57,7 @@ class PathHistory {
 
   [[nodiscard]] bool was_active(Index column) const { return !beta_.row(column).isZero(0); }
 
-  void keep_columns(const Rows& kept) {
+  void keep_columns(const Positions& kept) {
     const Index size = std::ssize(kept);
     for (Eigen::MatrixXd* matrix : {&beta_, &downhill_}) {
       for (Index k = 0; k < size; ++k) matrix->row(k) = matrix->row(at(kept, k));

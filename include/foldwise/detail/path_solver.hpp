@@ -49,7 +49,7 @@ class PathSolver {
   }
 
   /// The working columns, and their coefficients. All others are 0.
-  [[nodiscard]] const Rows& columns() const { return columns_; }
+  [[nodiscard]] const Positions& columns() const { return columns_; }
   [[nodiscard]] const Eigen::VectorXd& beta() const { return newton_.beta(); }
 
   /// Solves for a `lambda` below all earlier ones, aiming at a KKT residual of `tolerance`. Returns the residual, over
@@ -167,7 +167,7 @@ class PathSolver {
   bool admit_steeper(const Eigen::VectorXd& downhill, double error, double bound) {
     steepness_ = (downhill.array().abs() + error) * inverse_weight_.array();
     if (!(steepness_.maxCoeff() > bound)) return false;
-    Rows steep;
+    Positions steep;
     const double entry = is_tall() ? 0.75 * bound : bound;
     for (Index j = 0; j < steepness_.size(); ++j)
       if (steepness_[j] > entry) steep.push_back(j);
@@ -180,7 +180,7 @@ class PathSolver {
     return true;
   }
 
-  void admit(const Rows& columns) {
+  void admit(const Positions& columns) {
     newton_.add_columns(std::ssize(columns), [&](Index k, VectorRef out) { source_->load(at(columns, k), out); });
     columns_.insert(columns_.end(), columns.begin(), columns.end());
     for (const Index j : columns) inverse_weight_[j] = 0;
@@ -188,7 +188,7 @@ class PathSolver {
 
   /// Eviction costs a new Hessian, so it waits until many working columns are idle and far from `bound`.
   void evict(double bound) {
-    Rows kept;
+    Positions kept;
     for (Index k = 0; k < newton_.size(); ++k)
       if (newton_.recently_active(k) || std::abs(newton_.downhill()[k]) >= bound * weights_[at(columns_, k)])
         kept.push_back(k);
@@ -209,7 +209,7 @@ class PathSolver {
   Eigen::VectorX<Real> inverse_weight_;  ///< 0 for a column that is in the working set or may never be.
   ProximalNewton<L> newton_;
   std::optional<Screen<>> screen_;
-  Rows columns_;
+  Positions columns_;
   std::optional<Eigen::VectorXd> lasso_solution_;  ///< Set while `relax` has moved away from it.
   Eigen::VectorX<Real> l1_, l2_, downhill_, earlier_downhill_, steepness_;
   double lambda_ = infinity, last_step_ = 0;

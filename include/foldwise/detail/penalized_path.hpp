@@ -19,7 +19,7 @@ namespace foldwise::detail {
 
 /// Solutions along a grid of penalties, on the standardized scale.
 struct PathSolution {
-  Rows columns;          ///< Increasing. Every other column is 0 all along.
+  Positions columns;     ///< Increasing. Every other column is 0 all along.
   Eigen::MatrixXd beta;  ///< columns x grid
   Eigen::VectorXd kkt;   ///< The residual of each solution, over all columns, as a share of its lambda.
 };
@@ -61,7 +61,7 @@ template <Loss L, Penalty P, class Visit>
 
 /// Calls `use(first, z)` on the standardized `columns`, a block at a time, so that no copy of the whole is made.
 template <class Use>
-void for_each_block(Standardizer& source, const Rows& columns, const Use& use) {
+void for_each_block(Standardizer& source, const Positions& columns, const Use& use) {
   constexpr Index block = gram_block_rows;
   for (Index first = 0; first < std::ssize(columns); first += block) {
     const Index end = std::min(first + block, std::ssize(columns));
@@ -77,7 +77,7 @@ template <Loss L, class Visit, class Real = double>
                                                  const Visit& visit) {
   const Index n = source.rows();
   PathSolution result{{}, {}, Eigen::VectorXd::Zero(grid.size())};
-  const Rows unpenalized = unpenalized_columns(weights);
+  const Positions unpenalized = unpenalized_columns(weights);
   for (Index j = 0; j < weights.size(); ++j)
     if (weights[j] < infinity) result.columns.push_back(j);
   const Eigen::VectorX<Real> weight = take(weights, result.columns);
@@ -92,7 +92,7 @@ template <Loss L, class Visit, class Real = double>
   });
   // Centring and repeated rows make the kernel singular. The factor drops those directions.
   Cholesky factor;
-  Rows spanned;
+  Positions spanned;
   factor.factor(kernel, 1e-12 * kernel.diagonal(), &spanned);
 
   const Index kept = std::ssize(unpenalized);

@@ -32,8 +32,8 @@ template <class = void>
   return weights;
 }
 
-[[nodiscard]] inline Rows unpenalized_columns(VectorView weights) {
-  Rows columns;
+[[nodiscard]] inline Positions unpenalized_columns(VectorView weights) {
+  Positions columns;
   for (Index j = 0; j < weights.size(); ++j)
     if (weights[j] == 0) columns.push_back(j);
   return columns;

@@ -59,7 +59,7 @@ class ProximalNewton {
   }
 
   /// `kept` is increasing, and holds every column with a non-zero coefficient.
-  void keep_columns(const Rows& kept) {
+  void keep_columns(const Positions& kept) {
     for (Index k = 0; k < std::ssize(kept); ++k) z_.col(k) = z_.col(at(kept, k));
     beta_ = take(beta_, kept);
     downhill_ = take(downhill_, kept);

@@ -11,7 +11,7 @@ namespace foldwise::detail {
 template <class = void>
 [[nodiscard]] ChiSquareTest score_test(VectorView score, MatrixView variance, VectorView scale) {
   Cholesky factor;
-  Rows dependent;
+  Positions dependent;
   factor.factor(variance, 1e-10 * scale, &dependent);
   Eigen::VectorXd whitened = score;
   factor.solve_lower(whitened);

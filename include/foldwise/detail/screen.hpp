@@ -89,7 +89,7 @@ class Screen {
     cross_product(basis, basis, gram);
     transpose_times(basis, unit_, c);
     Cholesky factor;
-    Rows dependent;
+    Positions dependent;
     factor.factor(gram, Eigen::VectorXd::Constant(known, 1e-9), &dependent);
     factor.solve(c);
     times(gradients_.leftCols(known), norm * c, downhill);

@@ -47,7 +47,7 @@ class Standardizer {
     out.array() = (out.array() - centre_[column]) * inverse_scale_[column];
   }
 
-  [[nodiscard]] Eigen::MatrixXd load(const Rows& columns) {
+  [[nodiscard]] Eigen::MatrixXd load(const Positions& columns) {
     Eigen::MatrixXd z = large_matrix(rows(), std::ssize(columns));
     for (Index k = 0; k < z.cols(); ++k) load(at(columns, k), z.col(k));
     return z;
@@ -61,7 +61,7 @@ class Standardizer {
 
 /// Throws if the unpenalized `columns` are too many to estimate, before any matrix of columns x columns is made. A few
 /// constant ones do not count.
-inline void require_fewer_than_rows(Standardizer& source, const Rows& columns) {
+inline void require_fewer_than_rows(Standardizer& source, const Positions& columns) {
   if (std::ssize(columns) < source.rows()) return;
   if (std::ssize(columns) < source.rows() + 1000) {
     Eigen::VectorXd z(source.rows());

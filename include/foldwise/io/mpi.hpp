@@ -73,8 +73,8 @@ inline void throw_if_failed(const nlohmann::json& message, std::size_t rank) {
 
 }  // namespace detail
 
-/// A `Spread` over the ranks of a communicator. Every rank makes the same call on the same data, runs its share on its
-/// own executor, and gets the whole result. If a job throws on one rank, the call throws on all.
+/// A `Distributor` over the ranks of a communicator. Every rank makes the same call on the same data, runs its share on
+/// its own executor, and gets the whole result. If a job throws on one rank, the call throws on all.
 struct OverRanks {
   MPI_Comm communicator = MPI_COMM_WORLD;
 

@@ -37,7 +37,7 @@ class AnyModel {
   [[nodiscard]] Ties ties() const { return held_->ties(); }
 
   /// The positions of the terms of `schema` that it uses, where it was fitted to those.
-  [[nodiscard]] Rows terms_used(const Schema& schema) const { return held_->terms_used(schema); }
+  [[nodiscard]] Positions terms_used(const Schema& schema) const { return held_->terms_used(schema); }
 
   /// The model itself, or null if it is not an `M`.
   template <class M>
@@ -65,7 +65,7 @@ class AnyModel {
     [[nodiscard]] virtual FrozenModel freeze() const = 0;
     [[nodiscard]] virtual bool has_freeze() const = 0;
     [[nodiscard]] virtual Ties ties() const = 0;
-    [[nodiscard]] virtual Rows terms_used(const Schema& schema) const = 0;
+    [[nodiscard]] virtual Positions terms_used(const Schema& schema) const = 0;
     virtual void print(std::ostream& out) const = 0;
   };
 
@@ -106,7 +106,7 @@ class AnyModel {
       if constexpr (requires { Ties{model.ties()}; }) return model.ties();
       return Ties::efron;
     }
-    [[nodiscard]] Rows terms_used(const Schema& schema) const override {
+    [[nodiscard]] Positions terms_used(const Schema& schema) const override {
       if constexpr (HasSelected<M>) return detail::terms_used(model, schema);
       lacks("selected()");
     }

@@ -182,7 +182,7 @@ struct FrozenModel {
   template <class = void>
   [[nodiscard]] std::vector<std::string> selected() const {
     if (!members.empty()) return detail::selected_by_any(members);
-    Rows columns = score.columns;
+    Positions columns = score.columns;
     for (const KnotCurve& curve : curves) columns.push_back(curve.column);
     return score.schema.sources_of(detail::distinct(columns));
   }

@@ -13,7 +13,7 @@ namespace foldwise {
 /// different folds be pooled.
 struct LinearScore {
   Schema schema = Schema();
-  Rows columns{};  ///< Those with a non-zero slope, increasing.
+  Positions columns{};  ///< Those with a non-zero slope, increasing.
   Eigen::VectorXd centre{};
   Eigen::VectorXd slope{};
   bool has_offset = false;
@@ -53,9 +53,9 @@ struct LinearScore {
   [[nodiscard]] std::vector<std::string> selected() const { return schema.sources_of(columns); }
 
   /// The score of the given columns, less those whose slope is 0.
-  [[nodiscard]] static LinearScore sparse(const Schema& schema, const Rows& columns, VectorView centre,
+  [[nodiscard]] static LinearScore sparse(const Schema& schema, const Positions& columns, VectorView centre,
                                           VectorView slope, bool has_offset, const Eigen::Matrix2Xd& range) {
-    Rows used;
+    Positions used;
     used.reserve(columns.size());
     for (Index k = 0; k < slope.size(); ++k)
       if (slope[k] != 0) used.push_back(k);

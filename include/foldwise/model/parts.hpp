@@ -104,7 +104,7 @@ template <class = void>
   for (const KnotCurve& curve : model.curves) {
     TermCurve& its =
         result.emplace_back(TermCurve{model.score.schema.column_name(curve.column), curve.knots, curve.values});
-    const Rows& straight = model.score.columns;
+    const Positions& straight = model.score.columns;
     if (const Index k = std::find(straight.begin(), straight.end(), curve.column) - straight.begin();
         k < std::ssize(straight))
       model.score.add_term(k, its.x.data(), its.part.data(), std::ssize(its.x));

@@ -19,7 +19,7 @@ struct RegressionFillStep {
   /// x = mean + sum_k slope_k (x[from_k] - its mean), within the training range.
   struct Equation {
     double mean = 0, lowest = 0, highest = 0;
-    Rows from{};
+    Positions from{};
     Eigen::VectorXd slope{};
   };
 

@@ -41,7 +41,7 @@ class Scorer {
 
   /// A step, and where its columns lie in what comes before it.
   struct Stage {
-    Rows from;
+    Positions from;
     std::optional<Step> step;
     Index width;
   };
@@ -57,7 +57,7 @@ class Scorer {
         widest_(schema_.columns()) {
     Schema current = schema_;
     const auto add = [&](const Schema& wanted, const std::optional<Step>& step) {
-      Rows from = columns_of(wanted, current);
+      Positions from = columns_of(wanted, current);
       current = step ? step->output() : wanted;
       widest_ = std::max(widest_, current.columns());
       const bool moves = from != detail::sequence(std::ssize(from));
@@ -69,8 +69,8 @@ class Scorer {
     for (const FrozenModel& member : model.members) members_.push_back(Scorer(member, current));
   }
 
-  static Rows columns_of(const Schema& wanted, const Schema& given) {
-    Rows from;
+  static Positions columns_of(const Schema& wanted, const Schema& given) {
+    Positions from;
     for (const Term& term : wanted.terms()) {
       const Index position = given.find(term.name, "a step of the model");
       if (given.term(position).levels != term.levels)

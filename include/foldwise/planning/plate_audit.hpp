@@ -58,7 +58,7 @@ template <class Data>
   detail::require_length("audit_plates: the plates", plates.size(), data.rows());
   if (!sets.empty()) detail::require_length("audit_plates: the sets", sets.size(), data.rows());
   const detail::Balance balance(data);
-  Rows plate_of_unit = detail::filled<Index>(balance.units.count());
+  Positions plate_of_unit = detail::filled<Index>(balance.units.count());
   for (Index i = 0; i < data.rows(); ++i) detail::at(plate_of_unit, balance.units.of_row[i]) = plates.code(i);
   const auto shares = [&] {
     const Eigen::VectorXd between = balance.sums(plate_of_unit, plates.code_count()).cwiseAbs2() *

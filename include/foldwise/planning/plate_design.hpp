@@ -121,7 +121,7 @@ template <class Data>
     test.push_back(training.back());
     wanted -= units.rows[training.back()];
   }
-  Rows plate_of_unit = detail::filled<Index>(units.count());
+  Positions plate_of_unit = detail::filled<Index>(units.count());
   const Index training_plates = detail::fill_plates(units, training, options.plate_size, 0, plate_of_unit);
   const Index plates =
       training_plates + detail::fill_plates(units, test, options.plate_size, training_plates, plate_of_unit);

@@ -12,9 +12,9 @@ namespace detail {
 
 /// The positions of the named terms, increasing and each once. `wanted_by` begins the message if one is not there.
 template <class = void>
-[[nodiscard]] Rows positions_of(const Schema& schema, const std::vector<std::string>& names,
-                                std::string_view wanted_by) {
-  Rows positions;
+[[nodiscard]] Positions positions_of(const Schema& schema, const std::vector<std::string>& names,
+                                     std::string_view wanted_by) {
+  Positions positions;
   positions.reserve(names.size());
   for (const std::string& name : names) positions.push_back(schema.find(name, wanted_by));
   return distinct(positions);
@@ -29,7 +29,7 @@ template <class = void>
 }
 
 template <class = void>
-[[nodiscard]] KeepStep keep_step(const Schema& schema, const Rows& positions) {
+[[nodiscard]] KeepStep keep_step(const Schema& schema, const Positions& positions) {
   std::vector<Term> terms;
   for (const Index position : distinct(positions)) terms.push_back(schema.term(position));
   return {terms};
@@ -37,7 +37,7 @@ template <class = void>
 
 /// For terms that were chosen by looking at the outcomes.
 template <class = void>
-[[nodiscard]] KeepStep selection_step(const Schema& schema, const Rows& positions) {
+[[nodiscard]] KeepStep selection_step(const Schema& schema, const Positions& positions) {
   return {keep_step(schema, positions).schema, true};
 }
 

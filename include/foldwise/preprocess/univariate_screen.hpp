@@ -26,7 +26,7 @@ struct UnivariateScreen {
     if (threshold && !(*threshold > 0 && *threshold <= 1))
       detail::reject("UnivariateScreen: threshold", *threshold, "lie in (0, 1]");
     const Schema& schema = train.schema();
-    const Rows kept = detail::positions_of(schema, keep, "UnivariateScreen: keep");
+    const Positions kept = detail::positions_of(schema, keep, "UnivariateScreen: keep");
     const std::vector<ChiSquareTest> tests = FamilyOf<Data>::test_each_term(train, ties);
     Eigen::VectorXd p(schema.term_count());
     for (Index t = 0; t < p.size(); ++t) p[t] = FamilyOf<Data>::term_p_value(detail::at(tests, t), train);

@@ -57,7 +57,7 @@ class SingleRegressions {
                                             [&](const Line& line) { return p_value(line) < threshold; }) -
                        lines_.begin());
     const Index most = *std::max_element(counts.begin(), counts.end());
-    Rows used = kept_;
+    Positions used = kept_;
     for (Index r = 0; r < most; ++r) used.push_back(at(lines_, r).column);
     std::sort(used.begin(), used.end());
     const auto row_of = [&](Index column) { return std::lower_bound(used.begin(), used.end(), column) - used.begin(); };
@@ -86,7 +86,7 @@ class SingleRegressions {
   [[nodiscard]] double p_value(const Line& line) const { return f_test_p_value(line.unexplained, 1, df_); }
 
   LinearProblem problem_;
-  Rows kept_;
+  Positions kept_;
   NewtonResult base_;
   double df_ = 0;
   Eigen::MatrixXd on_kept_;  ///< kept x columns

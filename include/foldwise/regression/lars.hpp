@@ -74,7 +74,7 @@ struct LeastAngle {
   [[nodiscard]] LarsPath trace(const RegressionData& train, detail::LarsLimits limits,
                                const std::optional<detail::CrossProducts<>>& known = {},
                                bool measure_ranges = true) const {
-    const Rows kept = detail::unpenalized_columns(detail::column_weights(train.schema(), keep, {}, name()));
+    const Positions kept = detail::unpenalized_columns(detail::column_weights(train.schema(), keep, {}, name()));
     detail::LinearProblem problem(train, name());
     detail::require_fewer_than_rows(problem.columns, kept);
     problem.measure_ranges = measure_ranges;

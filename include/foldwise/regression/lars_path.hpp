@@ -33,7 +33,7 @@ inline void require_path_point(PathIndex index, double value) {
 class LarsPath {
  public:
   template <class = void>
-  LarsPath(const detail::LinearProblem& problem, const Rows& kept, detail::LarsKnots standardized)
+  LarsPath(const detail::LinearProblem& problem, const Positions& kept, detail::LarsKnots standardized)
       : knots_(std::move(standardized.knots)), coefficients_(std::move(standardized.coefficients)) {
     for (Knot& knot : knots_) {
       knot.lambda *= problem.scale;
@@ -41,10 +41,10 @@ class LarsPath {
       knot.mean_squared_error *= problem.scale * problem.scale;
     }
     // Entries come to refer to the columns that are ever used, and to the scale of the data.
-    Rows position = detail::filled<Index>(problem.columns.columns(), -1);
+    Positions position = detail::filled<Index>(problem.columns.columns(), -1);
     for (const auto& entries : coefficients_)
       for (const auto& entry : entries) detail::at(position, entry.column) = 0;
-    Rows used;
+    Positions used;
     for (Index j = 0; j < std::ssize(position); ++j) {
       if (detail::at(position, j) < 0) continue;
       detail::at(position, j) = std::ssize(used);

@@ -17,9 +17,9 @@ namespace foldwise {
 /// A point where the active set changes. Between knots the coefficients are linear in lambda.
 struct Knot {
   double lambda = 0;
-  double l1_norm = 0;             ///< Of the penalized coefficients, on columns of variance 1.
-  double mean_squared_error = 0;  ///< On the training rows.
-  Rows entering{}, leaving{};     ///< The columns that do so here.
+  double l1_norm = 0;               ///< Of the penalized coefficients, on columns of variance 1.
+  double mean_squared_error = 0;    ///< On the training rows.
+  Positions entering{}, leaving{};  ///< The columns that do so here.
 };
 
 namespace detail {
@@ -54,7 +54,7 @@ class Lars {
   Lars(Columns& columns, bool lasso, Index rank, double variance)
       : w_(columns), lasso_(lasso), rank_(rank), error_(variance) {}
 
-  [[nodiscard]] LarsKnots solve(const Rows& kept, const LarsLimits& limits, const Context& context) && {
+  [[nodiscard]] LarsKnots solve(const Positions& kept, const LarsLimits& limits, const Context& context) && {
     fit_kept(kept);
     // No correlation is over 1. The first step comes down from above that to the first knot, and moves nothing.
     lambda_ = 2;
@@ -87,7 +87,7 @@ class Lars {
 
   [[nodiscard]] Index active() const { return factor_.size(); }
 
-  void fit_kept(const Rows& kept) {
+  void fit_kept(const Positions& kept) {
     for (const Index j : kept) {
       const Index slot = std::find(w_.column.begin(), w_.column.end(), j) - w_.column.begin();
       enter(slot, 0);

@@ -116,7 +116,7 @@ namespace detail {
 
 /// Newton's first step solves the normal equations, and later ones refine that against the true residual.
 template <class = void>
-[[nodiscard]] NewtonResult fit_least_squares(LinearProblem& problem, SquaredLoss& loss, const Rows& columns) {
+[[nodiscard]] NewtonResult fit_least_squares(LinearProblem& problem, SquaredLoss& loss, const Positions& columns) {
   NewtonResult fit = fit_unpenalized(loss, problem.columns, columns, 10);
   fit.infinite.clear();  // a quadratic has a minimum, however flat
   return fit;

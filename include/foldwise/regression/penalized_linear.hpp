@@ -41,7 +41,7 @@ struct PenalizedLinearProblem : LinearProblem {
   PenalizedLinearProblem(const RegressionData& train, TiesOption /*none*/, Eigen::VectorXd column_weights,
                          const std::string& fitter)
       : LinearProblem(train, fitter), loss(response, train.weight()), weights(std::move(column_weights)) {
-    const Rows kept = unpenalized_columns(weights);
+    const Positions kept = unpenalized_columns(weights);
     for (const NewtonResult fit = fit_least_squares(*this, loss, kept); const Index k : fit.aliased)
       weights[at(kept, k)] = infinity;
   }
@@ -76,7 +76,7 @@ struct PenalizedLinearProblem : LinearProblem {
     Eigen::VectorXd reduced;
     (products ? *products : products.emplace(train)).standardize(*this, gram, reduced);
     Cholesky factor;
-    Rows dependent;
+    Positions dependent;
     factor.factor(gram, Eigen::VectorXd::Constant(gram.rows(), 1e-14), &dependent);
     factor.solve_lower(reduced);
     PathSolution result{sequence(gram.cols()), {}, Eigen::VectorXd(grid.size())};

@@ -67,7 +67,7 @@ class PooledFit {
     if (wald.df == 0) return 1;
     if (width == 1) return test(first).p_value;
     detail::Cholesky factor;
-    Rows dependent;
+    Positions dependent;
     factor.factor(within, 1e-10 * within.diagonal(), &dependent);
     const auto k = static_cast<double>(wald.df);
     const double increase = factor.inverse().cwiseProduct(between_.block(first, first, width, width)).sum() / k;

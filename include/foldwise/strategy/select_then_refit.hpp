@@ -21,7 +21,7 @@ struct Selection {
   template <class Data>
   [[nodiscard]] KeepStep fit(const Data& train) const {
     const auto fitted = selector.fit(train);
-    Rows terms;
+    Positions terms;
     if constexpr (std::same_as<Fitted<Selector, Data>, KeepStep>) {
       terms = positions_of(train.schema(), fitted.schema.term_names(), "the selector");
     } else {

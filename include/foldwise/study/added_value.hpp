@@ -53,7 +53,7 @@ template <class Data>
 
 /// The rows that have a value for each of the terms at these positions.
 template <class = void>
-[[nodiscard]] Rows rows_with(const Predictors& x, const Rows& terms) {
+[[nodiscard]] Rows rows_with(const Predictors& x, const Positions& terms) {
   return keep_step(x.schema(), terms).apply(x).complete_rows();
 }
 
@@ -73,7 +73,7 @@ template <class Data, class S, class R, detail::JudgesRows Measure>
   if (2 * data.rows() < whole.rows())
     detail::refuse("added_value_test: only ", data.rows(), " of ", whole.rows(),
                    " rows have every clinical term; ignore the terms that are mostly missing");
-  Rows genes = detail::sequence(data.columns());
+  Positions genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
   if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
   const Data quiet = data.with_context(data.context().silent());  // progress counts the permutations

@@ -28,7 +28,7 @@ struct AnalysisOptions {
   int permutations = 0;                    ///< Of the genes if terms are kept, and otherwise of all the predictors.
   std::optional<Data> omitted{};           ///< The same rows, with covariates that were left out.
   std::optional<Data> test{};
-  Spread spread = in_this_process;  ///< Of the permutations.
+  Distributor spread = in_this_process;  ///< Of the permutations.
 };
 
 /// The whole workflow: compare, choose, refit, check and validate.

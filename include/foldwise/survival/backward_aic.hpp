@@ -34,7 +34,7 @@ struct BackwardAic {
 
   /// The terms after the first `kept`: the likeliest to go first, and among equals the last.
   template <class = void>
-  static std::vector<Candidate> candidates(const Schema& schema, const Rows& terms, Index kept,
+  static std::vector<Candidate> candidates(const Schema& schema, const Positions& terms, Index kept,
                                            const Eigen::VectorXd& rises) {
     std::vector<Candidate> result;
     for (Index k = std::ssize(terms) - 1, first = rises.size(); k >= kept; --k) {
@@ -47,13 +47,13 @@ struct BackwardAic {
   }
 
   template <class Data>
-  [[nodiscard]] Rows eliminate(const Data& train) const {
+  [[nodiscard]] Positions eliminate(const Data& train) const {
     using Fit = detail::Submodels<>::Fit;
     const Schema& schema = train.schema();
-    const Rows kept = detail::positions_of(schema, keep, "BackwardAic: keep");
+    const Positions kept = detail::positions_of(schema, keep, "BackwardAic: keep");
     detail::Submodels<> models(train, ties, "backward elimination");
     // Kept terms come first, so that of two aliased terms it is the other that goes.
-    Rows terms = detail::sequence(schema.term_count());
+    Positions terms = detail::sequence(schema.term_count());
     detail::sort_by(terms, [&](Index t) { return detail::contains(kept, t) ? 0 : 1; });
     Fit current = kept.empty() ? models.full() : models.fit(models.columns_of(terms));
     const auto half_aic = [](const Fit& each) { return each.loss + static_cast<double>(each.df()); };

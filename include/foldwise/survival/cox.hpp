@@ -10,7 +10,7 @@
 namespace foldwise {
 namespace detail {
 
-[[nodiscard]] inline FitReport report_of(const NewtonResult& fit, const Rows& columns, Index events) {
+[[nodiscard]] inline FitReport report_of(const NewtonResult& fit, const Positions& columns, Index events) {
   FitReport report;
   for (const Index k : fit.aliased) report.aliased.push_back(at(columns, k));
   for (const Index k : fit.infinite) report.infinite.push_back(at(columns, k));
@@ -30,7 +30,7 @@ struct Cox {
   [[nodiscard]] CoxModel fit(const SurvivalData& train) const {
     if (max_iterations < 1) detail::reject("Cox: max_iterations", max_iterations, "be at least 1");
     detail::CoxProblem problem(train, ties, "Cox");
-    const Rows columns = detail::sequence(train.columns());
+    const Positions columns = detail::sequence(train.columns());
     detail::NewtonResult fit = detail::fit_unpenalized(problem.loss, problem.columns, columns, max_iterations);
     const Eigen::VectorXd& inverse_scale = problem.columns.inverse_scale();
     BaselineHazard baseline = detail::baseline_without_hazard(train.outcome(), problem.loss.sweep().sets);

@@ -13,8 +13,8 @@ namespace foldwise {
 /// What went wrong in a fit, if anything. Columns are positions in the schema.
 struct FitReport {
   FitStatus status = FitStatus::converged;
-  Rows aliased{};   ///< Constant, or a combination of earlier columns: left out, with coefficient 0.
-  Rows infinite{};  ///< The likelihood rises for ever as these coefficients grow. Their size means nothing.
+  Positions aliased{};   ///< Constant, or a combination of earlier columns: left out, with coefficient 0.
+  Positions infinite{};  ///< The likelihood rises for ever as these coefficients grow. Their size means nothing.
 };
 
 /// A fitted proportional-hazards model: what plain and penalized Cox models have in common.

@@ -100,7 +100,7 @@ struct Mfp {
   template <class = void>
   [[nodiscard]] std::vector<bool> may_curve(const SurvivalData& train) const {
     const Schema& schema = train.schema();
-    const Rows straight = detail::positions_of(schema, linear, "Mfp: linear");
+    const Positions straight = detail::positions_of(schema, linear, "Mfp: linear");
     std::vector<bool> result;
     for (const Term& term : schema.terms()) {
       result.push_back(!term.categorical() && !detail::contains(straight, std::ssize(result)));
@@ -127,7 +127,7 @@ struct Mfp {
   /// The forms, and whether they settled. If not, they are those with the least AIC in the loop that the cycles fell
   /// into, or, if the cycles ran out first, of them all.
   template <class = void>
-  [[nodiscard]] std::pair<detail::Forms, bool> cycle(detail::FormSearch<>& search, const Rows& kept,
+  [[nodiscard]] std::pair<detail::Forms, bool> cycle(detail::FormSearch<>& search, const Positions& kept,
                                                      const Context& context) const {
     detail::Forms forms(search.order().size());
     std::vector<detail::Forms> visited;

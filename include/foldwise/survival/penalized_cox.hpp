@@ -25,7 +25,7 @@ struct PenalizedCoxProblem : CoxProblem {
 
   PenalizedCoxProblem(const SurvivalData& train, Ties method, Eigen::VectorXd column_weights, const std::string& fitter)
       : CoxProblem(train, method, fitter), ties(method), weights(std::move(column_weights)) {
-    const Rows kept = unpenalized_columns(weights);
+    const Positions kept = unpenalized_columns(weights);
     unpenalized = report_on(kept);
     for (const Index j : unpenalized.aliased) weights[j] = infinity;
   }
@@ -84,12 +84,12 @@ struct PenalizedCoxProblem : CoxProblem {
   }
 
  private:
-  [[nodiscard]] bool estimable(const Rows& free) const {
+  [[nodiscard]] bool estimable(const Positions& free) const {
     return std::ssize(free) <= std::min(informative_rows(), columns.rows() - 1);
   }
 
   /// Fits these columns alone, and leaves the loss there.
-  [[nodiscard]] FitReport report_on(const Rows& free) {
+  [[nodiscard]] FitReport report_on(const Positions& free) {
     return report_of(fit_unpenalized(loss, columns, free, Cox{}.max_iterations), free, informative_rows());
   }
 
@@ -103,7 +103,7 @@ struct PenalizedCoxProblem : CoxProblem {
       Rows last = unpenalized_columns(weights);
       FitReport report = unpenalized;
       for (Index k = 0; k < grid.size() && usable(unpenalized.status); ++k) {
-        Rows free;
+        Positions free;
         for (Index i = 0; i < solution.beta.rows(); ++i) {
           const Index j = at(solution.columns, i);
           if (penalty.slope(std::abs(solution.beta(i, k)), grid[k] * weights[j]) == 0) free.push_back(j);

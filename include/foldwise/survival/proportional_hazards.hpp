@@ -105,7 +105,7 @@ template <class = void>
     sweep.accumulate_hazard();
   }
   detail::Cholesky factor;
-  Rows aliased;
+  Positions aliased;
   factor.factor(information[0], 1e-11 * information[0].diagonal(), &aliased);
   for (Index j = 0; j < p; ++j) factor.solve_lower(information[1].col(j));
   Eigen::MatrixXd explained(p, p);

@@ -86,7 +86,7 @@ template <class = void>
   for (Index i = 0, term = 0; i < data.rows(); ++i)
     if (sweep.sets.event_weight[i] > 0) detail::at(term_of_row, detail::at(sweep.sets.order, i)) = term++;
   SchoenfeldResiduals result{{}, Eigen::MatrixXd(sweep.denominator.size(), x.columns())};
-  Rows terms;
+  Positions terms;
   for (const int row : data.outcome().order()) {
     if (data.outcome().event()[row] == 0) continue;
     result.rows.push_back(row);

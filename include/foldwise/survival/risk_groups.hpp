@@ -169,7 +169,7 @@ template <class M>
         risk_cutoffs(cv.model(s), data.subset(split.training_rows(data.rows())), options);
     std::vector<Rows>& groups = by_repeat[split.repeat];
     groups.resize(cutoffs.size() + 1);
-    for (std::size_t g = 0; const Rows& positions : detail::grouped(cv.folds()[s].scores, cutoffs)) {
+    for (std::size_t g = 0; const Positions& positions : detail::grouped(cv.folds()[s].scores, cutoffs)) {
       for (const Index k : positions) groups[g].push_back(detail::at(split.test, k));
       ++g;
     }

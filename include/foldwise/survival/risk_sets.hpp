@@ -37,7 +37,7 @@ struct RiskSets {
   /// Runs of rows are short and of every length, so the sweep looks these up in place of looping over runs.
   Eigen::VectorXi time_of_term;
   Eigen::VectorXi run_of_row;  ///< By position: twice its time's number, and one more for an event.
-  Rows stratum_ends;           ///< In `times`.
+  Positions stratum_ends;      ///< In `times`.
 
   RiskSets(const SurvivalOutcome& outcome, Ties ties)
       : order(filled<Index>(outcome.size())), unweighted(outcome.weight().isOnes(0)) {

@@ -31,7 +31,7 @@ struct TimeAuc {
     if (estimator != RocEstimator::censoring_weights) return {};
     detail::require_time("TimeAuc: time", time);
     return [*this, ranked = std::vector<detail::RankedScores<>>(models.begin(), models.end())](
-               const SurvivalOutcome& drawn, const Rows& positions) {
+               const SurvivalOutcome& drawn, const Positions& positions) {
       const detail::CensoringWeights censoring(drawn, censoring_from);
       const detail::Horizon horizon = detail::roc_horizon(drawn, censoring, time);
       if (!horizon.undefined.empty()) return std::vector(ranked.size(), Estimate::undefined(horizon.undefined));

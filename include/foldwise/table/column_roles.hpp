@@ -199,7 +199,7 @@ template <class Columns>
         left_out.insert(column).second && columns.subject.empty() && !trusted.contains(column))
       require_one_row_a_patient(table, column, table.find(columns.outcome_roles().front().second));
 
-  Rows predictors = sequence(table.columns());
+  Positions predictors = sequence(table.columns());
   std::set<Index> cq = columns_of(table, columns.cq);
   std::erase_if(cq, [&](Index j) { return left_out.contains(j); });
   for (const Index j : predictors) {  // a calibrator tells the plate, so it must never be fitted

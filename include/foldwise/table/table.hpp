@@ -29,7 +29,7 @@ struct TableText {
   Tokens tokens;
   std::vector<std::string> names;
   std::unordered_map<std::string, Index> column_named;
-  Rows cell_of_column;
+  Positions cell_of_column;
   std::vector<NumberFormat> formats;  ///< By column.
   bool has_row_names = false;         ///< In each record's first cell, which is no column.
   Index numbered_rows = 0;            ///< Below the header, empty ones included.

@@ -82,8 +82,8 @@ struct TablePredictors {
 
 /// Numeric columns as they are, and text or `declared` ones as indicators of all levels but the first in sorted order.
 template <class = void>
-[[nodiscard]] TablePredictors predictors_of(const Table& table, const Rows& columns, const std::set<Index>& declared,
-                                            const std::set<Index>& trusted) {
+[[nodiscard]] TablePredictors predictors_of(const Table& table, const Positions& columns,
+                                            const std::set<Index>& declared, const std::set<Index>& trusted) {
   Eigen::MatrixXd numbers = large_matrix(table.rows(), std::ssize(columns));
   const Rows first_bad = table.read_numbers(columns, numbers);
   std::vector<Term> terms;

@@ -15,7 +15,7 @@ namespace foldwise {
 template <class Data, class R, class... Measures>
   requires(sizeof...(Measures) > 0)
 [[nodiscard]] Ranking compare_pooled(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
-                                     const R& resampler, const Spread& spread, const Measures&... metrics) {
+                                     const R& resampler, const Distributor& spread, const Measures&... metrics) {
   static_assert(check_resampler<R, Data>());
   const std::vector<Split> splits = detail::checked_splits(data, resampler);
   std::map<int, detail::SameSplits> by_number;

@@ -58,7 +58,7 @@ struct Neighbours {
     Eigen::MatrixXd sums(3, 4);
     detail::cross_product(weighted.topRows(near.count), powers.topRows(near.count), sums);
     detail::Cholesky factor;
-    Rows dependent;
+    Positions dependent;
     factor.factor(sums.leftCols(3), 1e-11 * sums.diagonal(), &dependent);
     factor.solve(sums.col(3));
     result[k] = sums(0, 3);

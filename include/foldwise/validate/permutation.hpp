@@ -21,7 +21,7 @@ struct PermutationOptions {
   /// pass for a signal.
   bool within_batches = true;
   std::uint64_t seed = 0;
-  Spread spread = in_this_process;
+  Distributor spread = in_this_process;
 };
 
 /// A cross-validated figure among those of the same procedure on permuted data.
@@ -109,7 +109,7 @@ class Exchange {
 /// so the folds do too. Only the figures are kept. Returns the real data's cross-validation too.
 template <class Data, class S, class R, class Measure>
 [[nodiscard]] auto permute_columns(const Data& data, const S& strategy, const R& resampler, const Measure& metric,
-                                   const Rows& moved, const std::string& what, const PermutationOptions& options) {
+                                   const Positions& moved, const std::string& what, const PermutationOptions& options) {
   if (options.permutations < 1 || options.permutations > 1'000'000)
     reject("permutations", options.permutations, "be 1 to 1000000");
   const Exchange exchange(data, options.within_batches);

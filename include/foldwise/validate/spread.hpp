@@ -24,7 +24,7 @@ struct Jobs {
 };
 
 /// Gives the figures of every job, in order. `OverRanks`, in io/mpi.hpp, is one.
-using Spread = std::function<std::vector<Figures>(const Jobs&, const Context&)>;
+using Distributor = std::function<std::vector<Figures>(const Jobs&, const Context&)>;
 
 /// All the jobs in this process, on the context's executor.
 [[nodiscard]] inline std::vector<Figures> in_this_process(const Jobs& jobs, const Context& context) {

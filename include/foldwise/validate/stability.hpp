@@ -51,7 +51,7 @@ struct Stability {
 template <class Data, class M>
 [[nodiscard]] Stability stability(const Validation<Data, M>& cv, const std::vector<std::string>& kept = {}) {
   const SelectionFrequency frequency = cv.selection_frequency();
-  const Rows fixed = detail::positions_of(frequency.schema, kept, "stability: kept");
+  const Positions fixed = detail::positions_of(frequency.schema, kept, "stability: kept");
   const Eigen::ArrayXd share =
       detail::take(frequency.share, Split{.test = fixed}.training_rows(frequency.share.size()));
   const auto undefined = [&](const std::string& reason) {

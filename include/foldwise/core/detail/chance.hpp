@@ -47,7 +47,7 @@ struct RankAgreement {
     double x_ties = 0;
     double y_ties = 0;  // sums of the cubes of the tied groups' shares
     for (Index first = 0, end = 0; first < n; first = end) {
-      Rows entering;
+      Positions entering;
       for (; end < n && x[order[end]] == x[order[first]]; ++end) {
         const auto [from, to] = std::equal_range(sorted.begin(), sorted.end(), y[order[end]]);
         concordant += at_most(rank(from));

@@ -11,7 +11,7 @@ namespace foldwise::detail {
 /// The data in the terms that a model's score uses.
 template <class Data>
 [[nodiscard]] Data as_scored(const FrozenModel& model, const Data& data) {
-  Rows terms = model.score.columns;
+  Positions terms = model.score.columns;
   for (Index& column : terms) column = model.score.schema.term_of(column);
   return data.with_predictors(keep_step(model.score.schema, terms).apply(model.transform(data.predictors())));
 }

@@ -12,7 +12,7 @@ namespace foldwise::detail {
 /// The linear scores along a path. They share their columns, so all are predicted by one matrix product.
 struct LinearScores {
   Schema schema = Schema();
-  Rows columns{};  ///< Those that are non-zero anywhere, increasing.
+  Positions columns{};  ///< Those that are non-zero anywhere, increasing.
   Eigen::VectorXd centre{};
   Eigen::MatrixXd slopes{};  ///< columns x grid
   bool has_offset = false;

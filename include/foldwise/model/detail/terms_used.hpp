@@ -12,9 +12,9 @@ namespace foldwise::detail {
 /// The terms of `schema` that a model uses. One that shows only the names of the original terms is taken to use every
 /// term that was made from those alone.
 template <class M>
-[[nodiscard]] Rows terms_used(const M& model, const Schema& schema) {
+[[nodiscard]] Positions terms_used(const M& model, const Schema& schema) {
   if constexpr (requires { model.terms_used(schema); }) return model.terms_used(schema);
-  Rows terms;
+  Positions terms;
   if constexpr (HasCoefficients<M> && requires { model.schema() == schema; }) {
     if (model.schema() == schema) {
       const Eigen::VectorXd beta = model.coefficients();

@@ -50,7 +50,7 @@ struct Balance {
   }
 
   /// features x plates
-  [[nodiscard]] Eigen::MatrixXd sums(const Rows& plate_of_unit, Index plates) const {
+  [[nodiscard]] Eigen::MatrixXd sums(const Positions& plate_of_unit, Index plates) const {
     Eigen::MatrixXd result = Eigen::MatrixXd::Zero(features.rows(), plates);
     for (Index u = 0; u < units.count(); ++u) result.col(at(plate_of_unit, u)) += features.col(u);
     return result;

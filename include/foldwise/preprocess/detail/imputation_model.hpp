@@ -72,7 +72,7 @@ struct ImputationColumns {
   const Eigen::MatrixXd correlation = mean_products(columns.z, weights);
   RegressionFillStep step{.schema = schema};
   for (Index j = 0; j < schema.columns(); ++j) {
-    const Rows from = imputation_predictors(correlation, schema, j, columns.scale[j] > 0 ? n : 0);
+    const Positions from = imputation_predictors(correlation, schema, j, columns.scale[j] > 0 ? n : 0);
     Eigen::MatrixXd among(std::ssize(from), std::ssize(from));
     for (Index k = 0; k < among.cols(); ++k) among.col(k) = take(correlation.col(at(from, k)), from);
     among.diagonal().array() += static_cast<double>(from.size()) / static_cast<double>(n);

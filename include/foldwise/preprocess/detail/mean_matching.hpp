@@ -24,7 +24,7 @@ namespace foldwise::detail {
   Eigen::MatrixXd products = mean_products(x, share);
   products.diagonal() *= 1 + 1e-5;
   Cholesky factor;
-  Rows dependent;
+  Positions dependent;
   factor.factor(products, Eigen::VectorXd::Constant(x.cols(), 1e-12), &dependent);
   Eigen::VectorXd beta(x.cols());
   transpose_times(x, share.cwiseProduct(y), beta);

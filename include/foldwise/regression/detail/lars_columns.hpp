@@ -68,7 +68,7 @@ class GramColumns : public LarsSlots {
 template <class Real = double>
 class ScreenedColumns : public LarsSlots {
  public:
-  ScreenedColumns(LinearProblem& problem, const Rows& kept)
+  ScreenedColumns(LinearProblem& problem, const Positions& kept)
       : source_(problem.columns),
         screen_(source_),
         outside_((source_.inverse_scale().array() > 0).template cast<Real>()),
@@ -112,7 +112,7 @@ class ScreenedColumns : public LarsSlots {
     steepness_.array() = (steepness_.array().abs() + error) * outside_.array();
     const double steepest = steepness_.maxCoeff();
     if (!(steepest > 0.97 * lambda)) return false;
-    Rows steep;
+    Positions steep;
     for (Index j = 0; j < steepness_.size(); ++j)
       if (steepness_[j] > 0.92 * lambda) steep.push_back(j);
     constexpr Index most = 128;
@@ -137,7 +137,7 @@ class ScreenedColumns : public LarsSlots {
   }
 
  private:
-  void load(const Rows& columns) {
+  void load(const Positions& columns) {
     const Index first = size();
     const Index count = std::ssize(columns);
     reserve_columns(z_, z_.rows(), first, first + count, source_.columns());

@@ -38,7 +38,7 @@ struct LinearProblem {
 
   /// From standardized coefficients, `used` x grid, of columns that have been measured.
   template <class = void>
-  [[nodiscard]] LinearScores scores(const Rows& used, Eigen::MatrixXd beta) const {
+  [[nodiscard]] LinearScores scores(const Positions& used, Eigen::MatrixXd beta) const {
     beta.array().colwise() *= scale * take(columns.inverse_scale(), used).array();
     return {schema,
             used,

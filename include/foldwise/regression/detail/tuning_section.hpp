@@ -46,7 +46,7 @@ template <class Data>
   const LinearPath path = lasso.fit_path(data, grid);
   Eigen::MatrixXd beta(data.columns(), grid.size());
   for (Index k = 0; k < grid.size(); ++k) beta.col(k) = path.at(k).coefficients();
-  Rows used = sequence(data.columns());
+  Positions used = sequence(data.columns());
   std::erase_if(used, [&](Index j) { return beta.row(j).isZero(0); });
   for (const Index j : used) beta.row(j) *= Moments(data.column(j), data.weight() / data.weight().sum()).scale;
   const Index tuned = std::clamp<Index>(curve.chosen - 1, 0, grid.size() - 1);

@@ -70,7 +70,7 @@ template <class Data>
     add_column(top.front()->figures[f].name, values,
                (merit - worst) / (merit.maxCoeff<Eigen::PropagateNumbers>() - worst), 0);
   }
-  Rows terms = sequence(total.size());
+  Positions terms = sequence(total.size());
   sort_by(terms, [&](Index t) { return -total[t]; });
   for (std::size_t j = 0; j < std::min(most_terms, terms.size()) && total[terms[j]] > 0; ++j) {
     for (Index k = 0; const Eigen::VectorXd& share : shares) values[k++] = share[terms[j]];

@@ -96,7 +96,7 @@ class Worries {
   }
 
   void gaps() {
-    const Rows kept = positions_of(data_.schema(), analysis_.options.keep, "keep");
+    const Positions kept = positions_of(data_.schema(), analysis_.options.keep, "keep");
     const Index lacking = data_.rows() - std::ssize(rows_with(data_.predictors(), kept));
     if (analysis_.over_clinical && !analysis_.added_value && 20 * lacking > data_.rows())
       verdict_.worry({"kept_term_missing"}, lacking,

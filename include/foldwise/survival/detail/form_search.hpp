@@ -156,7 +156,7 @@ class FormSearch {
   [[nodiscard]] Rivals search(Index term, const Forms& others) {
     Eigen::MatrixXd z = columns_of(others);
     const Submodels<>::Fit base = models_.fit(z);
-    Rows used = sequence(z.cols());
+    Positions used = sequence(z.cols());
     std::erase_if(used, [&](Index j) { return contains(base.aliased, j); });
     const Index fixed = std::ssize(used);
     for (Index k = 0; k < fixed; ++k) z.col(k) = z.col(at(used, k));

@@ -133,7 +133,7 @@ struct RiskSweep {
   }
 
   Eigen::VectorXd shifted_, run_exposure_;
-  Rows stretch_ends_;  ///< Of the stretches of times that have one shift and one stratum.
+  Positions stretch_ends_;  ///< Of the stretches of times that have one shift and one stratum.
 };
 
 }  // namespace foldwise::detail

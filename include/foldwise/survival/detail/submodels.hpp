@@ -16,8 +16,8 @@ class Submodels {
   struct Fit {
     double loss = infinity;
     Eigen::VectorXd beta{};
-    Rows aliased{};
-    Rows infinite{};
+    Positions aliased{};
+    Positions infinite{};
 
     [[nodiscard]] bool finite() const { return infinite.empty(); }
     [[nodiscard]] Index df() const { return beta.size() - std::ssize(aliased); }
@@ -78,7 +78,7 @@ class Submodels {
     Eigen::MatrixXd hessian(z.cols(), z.cols());
     problem_.loss.hessian(z, hessian);
     Cholesky factor;
-    Rows dependent;
+    Positions dependent;
     factor.factor(hessian, 1e-6 * hessian.diagonal(), &dependent);
     if (!dependent.empty()) return rises;
     Eigen::MatrixXd root = Eigen::MatrixXd::Identity(z.cols(), z.cols());  // root root' = inverse(H)
@@ -94,7 +94,7 @@ class Submodels {
   }
 
   /// The standardized columns of these terms, side by side.
-  [[nodiscard]] Eigen::MatrixXd columns_of(const Rows& terms) const {
+  [[nodiscard]] Eigen::MatrixXd columns_of(const Positions& terms) const {
     Index width = 0;
     for (const Index t : terms) width += schema_.term(t).width();
     Eigen::MatrixXd z(z_.rows(), width);

@@ -26,7 +26,7 @@ class Redrawn {
         its = metric.judge_of_draws(scores);
       }
       if (its) continue;
-      its = [metric, &models, r](const Outcome& drawn, const Rows& positions) {
+      its = [metric, &models, r](const Outcome& drawn, const Positions& positions) {
         std::vector<Estimate> figures;
         figures.reserve(models.size());
         for (const auto& model : models) figures.push_back(judge(metric, drawn, take_rows(model[r].values, positions)));
@@ -43,7 +43,7 @@ class Redrawn {
     std::vector<Estimate> result(models_.size(), Estimate::undefined("there are no rows"));
     for (std::size_t r = 0; r < judges_.size(); ++r) {
       const Rows& predicted = models_.front()[r].rows;
-      const Rows positions = repeated(take(times, predicted));
+      const Positions positions = repeated(take(times, predicted));
       if (positions.empty()) continue;
       Rows rows = positions;
       for (Index& row : rows) row = at(predicted, row);
