@@ -81,13 +81,13 @@ template <class Data>
 
 /// Coefficients speak for a model only if they give its scores, up to a constant.
 [[nodiscard]] inline Eigen::VectorXd coefficients_behind(const AnyModel& model, const Predictors& x) {
-  if (!model.has_coefficients()) throw Error("the model has no coefficients()");
+  if (!model.has_coefficients()) throw Error({"not_offered"}, "the model has no coefficients()");
   Eigen::VectorXd coefficients = model.coefficients();
   Eigen::VectorXd rest = model.predict(x);
   const double range = rest.maxCoeff() - rest.minCoeff();
   for (Index j = 0; j < std::min(x.columns(), coefficients.size()); ++j) rest -= coefficients[j] * x.column(j);
   if (coefficients.size() != x.columns() || !(rest.maxCoeff() - rest.minCoeff() <= 1e-4 * range))
-    throw Error("the model's coefficients do not give its scores");
+    throw Error({"not_offered"}, "the model's coefficients do not give its scores");
   return coefficients;
 }
 
@@ -118,9 +118,9 @@ template <class Data>
 [[nodiscard]] FitterBenchmark benchmark_fitters(std::vector<Contender<Data>> contenders,
                                                 const BenchmarkOptions& options = {}) {
   if (!(options.lambda_ratio >= 0 && options.lambda_ratio <= 1))
-    detail::reject("benchmark_fitters: lambda_ratio", options.lambda_ratio, "lie in [0, 1]");
+    detail::refuse_value("benchmark_fitters: lambda_ratio", options.lambda_ratio, "lie in [0, 1]");
   if (!(options.seconds >= 0 && options.seconds <= 3600))
-    detail::reject("benchmark_fitters: seconds", options.seconds, "be 0 to 3600");
+    detail::refuse_value("benchmark_fitters: seconds", options.seconds, "be 0 to 3600");
   contenders.insert(contenders.begin(),
                     {"foldwise", [](double lambda) { return detail::library_fitter<Data>(lambda); }});
   FitterBenchmark result{detail::HeldOutMetric<Data>::name(), {}};

@@ -22,9 +22,9 @@ template <class L>
 [[nodiscard]] Optimality optimality_of(L& loss, Standardizer& columns, VectorView coefficients, double lambda,
                                        double unit) {
   if (coefficients.size() != columns.columns())
-    refuse("optimality: ", counted(coefficients.size(), "coefficient"), " for ", counted(columns.columns(), "column"),
-           "; give one a column");
-  if (!(lambda >= 0 && lambda < infinity)) reject("optimality: lambda", lambda, "be at least 0");
+    refuse({"bad_length"}, "optimality: ", counted(coefficients.size(), "coefficient"), " for ",
+           counted(columns.columns(), "column"), "; give one a column");
+  if (!(lambda >= 0 && lambda < infinity)) refuse_value("optimality: lambda", lambda, "be at least 0");
   const double n = columns.total_weight();
   Eigen::VectorXd z(columns.rows());
   Eigen::VectorXd eta = Eigen::VectorXd::Zero(columns.rows());

@@ -23,7 +23,7 @@ struct InputShape {
 
   /// With `factor` times the rows and the columns.
   [[nodiscard]] InputShape scaled(double factor) const {
-    if (!(factor >= 0.1 && factor <= 10)) detail::reject("the size factor", factor, "lie in [0.1, 10]");
+    if (!(factor >= 0.1 && factor <= 10)) detail::refuse_value("the size factor", factor, "lie in [0.1, 10]");
     const auto times = [&](Index count) { return std::lround(factor * static_cast<double>(count)); };
     return {name, times(rows), times(columns), days};
   }
@@ -48,8 +48,8 @@ struct SimulatedInput {
 
   SimulatedInput(InputShape given, std::uint64_t seed, Index test_rows = 0) : shape(std::move(given)) {
     if (shape.rows < 10 || shape.columns < 1 || test_rows < 0 || shape.rows + test_rows > 1'000'000'000 / shape.columns)
-      detail::reject("the input's shape", detail::concat(shape.rows, " x ", shape.columns),
-                     "have at least 10 rows and a column, and at most 10^9 values");
+      detail::refuse_value("the input's shape", detail::concat(shape.rows, " x ", shape.columns),
+                           "have at least 10 rows and a column, and at most 10^9 values");
     Random random(mix_seeds({seed, static_cast<std::uint64_t>(shape.rows), static_cast<std::uint64_t>(shape.columns)}));
     draw_predictors(shape.rows + test_rows, random);
     draw_outcomes(random);

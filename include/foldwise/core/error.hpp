@@ -16,7 +16,7 @@ namespace foldwise {
 
 /// What an error or a finding is about, for a program to act on. The words of a message may change; these do not.
 struct Cause {
-  std::string code{};                    ///< Such as "outcome_copy". docs/reference.md lists them.
+  std::string code{};                    ///< Such as "outcome_copy". docs/codes.md lists them.
   std::string term{};                    ///< The column or term, if there is one.
   std::optional<std::ptrdiff_t> row{};   ///< Among the rows as they were given, from 1.
   std::optional<std::ptrdiff_t> line{};  ///< Of the file, from 1.
@@ -68,28 +68,23 @@ template <class... Parts>
   throw_input_error(cause, {TextPart(parts)...});
 }
 
-template <class... Parts>
-[[noreturn]] void refuse(const Parts&... parts) {
-  throw_input_error({"bad_input"}, {TextPart(parts)...});
-}
-
 /// "`name` is `value`; it must `need`".
 template <class Value>
-[[noreturn]] void reject(std::string_view name, const Value& value, std::string_view need) {
+[[noreturn]] void refuse_value(std::string_view name, const Value& value, std::string_view need) {
   refuse({"bad_value"}, name, " is ", value, "; it must ", need);
 }
 
 inline void require_length(std::string_view name, std::ptrdiff_t length, std::ptrdiff_t rows) {
   if (length != rows)
-    refuse(name, " has ", counted(length, "value"), " for ", counted(rows, "row"), "; give one a row");
+    refuse({"bad_length"}, name, " has ", counted(length, "value"), " for ", counted(rows, "row"), "; give one a row");
 }
 
 inline void require_position(std::string_view name, std::ptrdiff_t position, std::ptrdiff_t count) {
-  if (position < 0 || position >= count) reject(name, position, concat("be at least 0 and less than ", count));
+  if (position < 0 || position >= count) refuse_value(name, position, concat("be at least 0 and less than ", count));
 }
 
 inline void require_level(std::string_view name, double level) {
-  if (!(level > 0 && level < 1)) reject(name, level, "lie in (0, 1), such as 0.95");
+  if (!(level > 0 && level < 1)) refuse_value(name, level, "lie in (0, 1), such as 0.95");
 }
 
 }  // namespace detail

@@ -26,7 +26,7 @@ class Estimate {
 
   /// Throws an `Error` that gives the reason, if there is no value.
   [[nodiscard]] double value() const {
-    if (!has_value()) throw Error("the figure is undefined: " + reason_);
+    if (!has_value()) throw Error({"undefined"}, "the figure is undefined: " + reason_);
     return value_;
   }
 

@@ -55,7 +55,7 @@ class FirstFailure {
 class ThreadBudget {
  public:
   explicit ThreadBudget(int threads) {
-    if (threads < 0) reject("ThreadExecutor: threads", threads, "be at least 1, or 0 for one a core");
+    if (threads < 0) refuse_value("ThreadExecutor: threads", threads, "be at least 1, or 0 for one a core");
     spare_ = std::max(1, threads > 0 ? threads : static_cast<int>(std::thread::hardware_concurrency())) - 1;
   }
 

@@ -31,16 +31,16 @@ namespace detail {
 template <class... What>
 void require_room(double bytes, std::string_view remedy, const What&... what) {
   if (bytes > largest_result_bytes)
-    refuse(what..., " would take ", significant(bytes / 1e9, 3), " GB, over the limit of ", largest_result_bytes / 1e9,
-           "; ", remedy);
+    refuse({"too_large"}, what..., " would take ", significant(bytes / 1e9, 3), " GB, over the limit of ",
+           largest_result_bytes / 1e9, "; ", remedy);
 }
 
 inline void require_row_count(Index rows) {
-  if (rows > most_rows) reject("the number of rows", rows, concat("be at most ", most_rows));
+  if (rows > most_rows) refuse_value("the number of rows", rows, concat("be at most ", most_rows));
 }
 
 inline void require_column_count(Index columns) {
-  if (columns > most_columns) reject("the number of columns", columns, concat("be at most ", most_columns));
+  if (columns > most_columns) refuse_value("the number of columns", columns, concat("be at most ", most_columns));
 }
 
 }  // namespace detail

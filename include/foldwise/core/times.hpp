@@ -17,7 +17,7 @@ enum class Ties : std::uint8_t { efron, breslow };
 namespace detail {
 
 inline void require_time(std::string_view name, double time) {
-  if (!(time >= 0 && time < infinity)) reject(name, time, "be a finite time, at least 0");
+  if (!(time >= 0 && time < infinity)) refuse_value(name, time, "be a finite time, at least 0");
 }
 
 }  // namespace detail

@@ -26,7 +26,7 @@ void recode_levels(const Predictors& x, Index from, const Term& wanted, Eigen::R
     if (level <= wanted.width()) {
       if (level > 0) std::copy_n(indicator.data(), x.rows(), out.col(level - 1).data());
     } else if (std::any_of(indicator.begin(), indicator.end(), [](double value) { return value > 0; })) {
-      refuse(quote(given.name), " has the category ", quote(at(given.levels, k)),
+      refuse({"unseen_category", given.name}, quote(given.name), " has the category ", quote(at(given.levels, k)),
              ", which the model was not trained on; it knows ", listed(wanted.levels));
     }
   }
@@ -50,8 +50,8 @@ template <class = void>
     const Index from = x.schema().find(wanted.name, "the model");
     if (x.schema().term(from).categorical() != wanted.categorical()) {
       if (!x.column(wanted.name).array().isNaN().all())  // a column with no values has no type
-        detail::refuse(detail::quote(wanted.name), " must be ", wanted.categorical() ? "categorical" : "numeric",
-                       ", as it was in training");
+        detail::refuse({"other_kind_of_term", wanted.name}, detail::quote(wanted.name), " must be ",
+                       wanted.categorical() ? "categorical" : "numeric", ", as it was in training");
       values.middleCols(schema.first_column(t), wanted.width()).setConstant(missing);
     } else if (wanted.categorical()) {
       detail::recode_levels(x, from, wanted, values.middleCols(schema.first_column(t), wanted.width()));

@@ -29,7 +29,7 @@ class DataSet {
     Groups stratum;
     if constexpr (requires { outcome.stratum(); }) stratum = outcome.stratum();
     if (!options.stratum.empty() && options.stratum != stratum)
-      detail::refuse({"bad_strata"}, "the outcome does not have these strata; make the stratum a categorical term");
+      detail::refuse({"bad_strata"}, "the outcome has no strata, or other ones; make the stratum a categorical term");
     if (options.weight.size() > 0 && (options.weight.size() != outcome.size() || options.weight != outcome.weight()))
       detail::refuse({"bad_weights"}, "the outcome does not have these weights; give them to it");
     Predictors x(std::move(values), options.schema, std::move(stratum), options.offset);
@@ -93,7 +93,8 @@ class DataSet {
     detail::require_length("a transform's result", predictors.rows(), rows());
     if (predictors.stratum() != this->predictors().stratum() ||
         (this->predictors().has_offset() && !predictors.has_offset()))
-      detail::refuse("a transform lost the stratum or the offset; build its result with with_values()");
+      detail::refuse({"bad_component"},
+                     "a transform lost the stratum or the offset; build its result with with_values()");
     return {Body{std::move(predictors), outcome(), batch(), subject(), row_ids(), body_->origin}, context_};
   }
 
@@ -102,7 +103,7 @@ class DataSet {
     detail::require_length("the outcome", outcome.size(), rows());
     if constexpr (requires { outcome.stratum(); })
       if (outcome.stratum() != this->outcome().stratum())
-        detail::refuse("the new outcome has other strata than the data; give it the same");
+        detail::refuse({"bad_strata"}, "the new outcome has other strata than the data; give it the same");
     return {Body{predictors(), std::move(outcome), batch(), subject(), row_ids(), body_->origin}, context_};
   }
 

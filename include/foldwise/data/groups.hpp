@@ -23,8 +23,8 @@ class Groups {
   Groups(const std::vector<std::string>& labels) {
     const auto gap = std::find(labels.begin(), labels.end(), "");
     if (gap != labels.end())
-      detail::refuse("the batch, subject or stratum in row ", gap - labels.begin() + 1,
-                     " is empty; fill it in, or leave the row out");
+      detail::refuse({"missing_value", {}, gap - labels.begin() + 1}, "the batch, subject or stratum in row ",
+                     gap - labels.begin() + 1, " is empty; fill it in, or leave the row out");
     encode(labels);
   }
   template <class = void>

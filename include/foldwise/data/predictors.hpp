@@ -29,7 +29,8 @@ inline void require_rows(const Rows& rows, Index count) {
   require_length("weight", weight.size(), rows);
   for (Index i = 0; i < rows; ++i)
     if (!(weight[i] >= 1e-20 && weight[i] <= 1e20))
-      reject(concat("the weight in row ", i + 1), weight[i], "be positive (1e-20 to 1e20); leave the row out instead");
+      refuse_value(concat("the weight in row ", i + 1), weight[i],
+                   "be positive (1e-20 to 1e20); leave the row out instead");
   return weight;
 }
 
@@ -38,7 +39,7 @@ void require_finite_scores(VectorView scores, Index rows) {
   require_length("the score", scores.size(), rows);
   if (std::isfinite(scores.sum())) return;
   for (Index i = 0; i < rows; ++i)
-    if (!std::isfinite(scores[i])) reject(concat("the score in row ", i + 1), scores[i], "be finite");
+    if (!std::isfinite(scores[i])) refuse_value(concat("the score in row ", i + 1), scores[i], "be finite");
 }
 
 }  // namespace detail
@@ -147,8 +148,9 @@ class Predictors {
     if (!std::binary_search(storage_->columns_with_gaps.begin(), storage_->columns_with_gaps.end(), column)) return;
     for (const int row : stored_rows_)
       if (std::isnan(storage_->values.view()(row, column)))
-        detail::refuse(user, ": ", detail::quote(schema_.term(schema_.term_of(column)).name), " is missing in row ",
-                       row + 1, "; impute inside the folds, as in Pipeline{MedianImpute{}, strategy}");
+        detail::refuse({"missing_value", schema_.term(schema_.term_of(column)).name, row + 1}, user, ": ",
+                       detail::quote(schema_.term(schema_.term_of(column)).name), " is missing in row ", row + 1,
+                       "; impute inside the folds, as in Pipeline{MedianImpute{}, strategy}");
   }
 
   void require_complete(std::string_view user) const {
@@ -183,13 +185,14 @@ class Predictors {
     detail::require_column_count(view.cols());
     if (schema_.columns() == 0 && view.cols() > 0) schema_ = Schema(view.cols());
     if (schema_.columns() != view.cols())
-      detail::refuse("the schema names ", detail::counted(schema_.columns(), "column"), " but the matrix has ",
-                     view.cols(), "; a categorical term takes one column for each level but the first");
+      detail::refuse({"bad_length"}, "the schema names ", detail::counted(schema_.columns(), "column"),
+                     " but the matrix has ", view.cols(),
+                     "; a categorical term takes one column for each level but the first");
     if (!stratum_.empty()) detail::require_length("stratum", stratum_.size(), view.rows());
     if (has_offset()) detail::require_length("offset", offset_.size(), view.rows());
     for (Index i = 0; i < offset_.size(); ++i)
       if (!std::isfinite(offset_[i]))
-        detail::reject(detail::concat("the offset in row ", i + 1), offset_[i], "be finite");
+        detail::refuse_value(detail::concat("the offset in row ", i + 1), offset_[i], "be finite");
     storage_ = std::make_shared<const Storage>(Storage{std::move(values), find_gaps(view)});
     stored_rows_.resize(view.rows());
     std::iota(stored_rows_.begin(), stored_rows_.end(), 0);
@@ -220,8 +223,8 @@ class Predictors {
       if (std::isnan(magnitude[j])) gaps.push_back(j);
       for (Index i = 0; i < view.rows(); ++i)
         if (std::abs(view(i, j)) > largest_value)
-          detail::reject(detail::concat(detail::quote(schema_.column_name(j)), " in row ", i + 1), view(i, j),
-                         "be finite and at most 1e100 in size, or NaN if it is missing");
+          detail::refuse_value(detail::concat(detail::quote(schema_.column_name(j)), " in row ", i + 1), view(i, j),
+                               "be finite and at most 1e100 in size, or NaN if it is missing");
     }
     return gaps;
   }

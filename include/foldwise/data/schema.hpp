@@ -48,8 +48,8 @@ class Schema {
   Schema(std::vector<Term> terms) : Schema() {
     for (const Term& term : terms) {
       if (std::ssize(term.levels) > most_levels)
-        detail::reject("the number of levels of " + detail::quote(term.name), term.levels.size(),
-                       detail::concat("be at most ", most_levels));
+        detail::refuse_value("the number of levels of " + detail::quote(term.name), term.levels.size(),
+                             detail::concat("be at most ", most_levels));
       body_->columns += term.width();
     }
     detail::require_column_count(body_->columns);
@@ -100,8 +100,8 @@ class Schema {
   [[nodiscard]] Index find(const std::string& name, std::string_view wanted_by) const {
     const auto found = body().by_name.find(name);
     if (found == body().by_name.end())
-      detail::refuse(wanted_by, " needs the predictor ", detail::quote(name), ", which the data lack; they have ",
-                     terms().empty() ? "none" : detail::listed(term_names()));
+      detail::refuse({"no_such_term", std::string(name)}, wanted_by, " needs the predictor ", detail::quote(name),
+                     ", which the data lack; they have ", terms().empty() ? "none" : detail::listed(term_names()));
     return found->second;
   }
 
@@ -136,9 +136,11 @@ class Schema {
       for (const Term& term : terms) {
         const Index position = std::ssize(first_column);
         if (term.levels.size() == 1)
-          detail::refuse("the term ", detail::quote(term.name), " has one level; give it at least two");
+          detail::refuse({"one_level", term.name}, "the term ", detail::quote(term.name),
+                         " has one level; give it at least two");
         if (!by_name.emplace(term.name, position).second)
-          detail::refuse("two predictors are named ", detail::quote(term.name), "; rename one");
+          detail::refuse({"duplicate_name", term.name}, "two predictors are named ", detail::quote(term.name),
+                         "; rename one");
         if (term.categorical()) categorical.push_back(position);
         if (term.role == Term::Role::undetected && term.sources.size() == 1)
           mark_by_name.emplace(term.sources.front(), position);

@@ -29,9 +29,9 @@ class Values {
   [[nodiscard]] static Values borrowed(const double* data, Index rows, Index columns, Index row_step,
                                        Index column_step) {
     if (rows < 0 || columns < 0)
-      detail::reject("borrow: the shape", detail::concat(rows, " x ", columns), "not be negative");
+      detail::refuse_value("borrow: the shape", detail::concat(rows, " x ", columns), "not be negative");
     if (data == nullptr && rows > 0 && columns > 0)
-      detail::reject("borrow: the pointer", "null", "point to the values");
+      detail::refuse_value("borrow: the pointer", "null", "point to the values");
     return {data, rows, columns, row_step, column_step};
   }
 

@@ -25,7 +25,8 @@ template <class = void>
   };
   for (const auto& [name, weight] : term_weights) {
     if (!(weight == 0 || (weight >= 1e-50 && weight <= 1e50) || weight == infinity))
-      reject(concat(fitter, ": the weight of ", quote(name)), weight, "be 0, positive (1e-50 to 1e50) or infinite");
+      refuse_value(concat(fitter, ": the weight of ", quote(name)), weight,
+                   "be 0, positive (1e-50 to 1e50) or infinite");
     set(name, weight, "term_weights");
   }
   for (const std::string& name : keep) set(name, 0, "keep");
@@ -68,16 +69,17 @@ template <class = void>
 }
 
 inline void require_path_length(const std::string& fitter, int length) {
-  if (length < 1 || length > 10000) reject(fitter + ": path_length", length, "be 1 to 10000");
+  if (length < 1 || length > 10000) refuse_value(fitter + ": path_length", length, "be 1 to 10000");
 }
 
 inline void require_grid(VectorView grid, const std::string& fitter) {
-  if (grid.size() == 0) reject(fitter + ": the grid", "empty", "hold at least one penalty");
+  if (grid.size() == 0) refuse_value(fitter + ": the grid", "empty", "hold at least one penalty");
   for (Index k = 0; k < grid.size(); ++k) {
     if (!(grid[k] >= 1e-50 && grid[k] <= 1e50))
-      reject(fitter + ": lambda", grid[k], "be positive (1e-50 to 1e50); for no penalty use the unpenalized fitter");
+      refuse_value(fitter + ": lambda", grid[k],
+                   "be positive (1e-50 to 1e50); for no penalty use the unpenalized fitter");
     if (k > 0 && !(grid[k] < grid[k - 1]))
-      reject(concat(fitter, ": penalty ", k + 1, " of the grid"), grid[k], "be less than the one before it");
+      refuse_value(concat(fitter, ": penalty ", k + 1, " of the grid"), grid[k], "be less than the one before it");
   }
 }
 

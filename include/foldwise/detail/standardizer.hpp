@@ -72,8 +72,8 @@ inline void require_fewer_than_rows(Standardizer& source, const Positions& colum
     }
     if (varying < source.rows()) return;
   }
-  throw Error(concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
-                     counted(source.rows(), "row")));
+  throw Error({"not_estimable"}, concat("not estimable: ", counted(columns.size(), "unpenalized coefficient"), " from ",
+                                        counted(source.rows(), "row")));
 }
 
 }  // namespace foldwise::detail

@@ -29,7 +29,7 @@ namespace detail {
 inline constexpr std::string_view model_marker = "foldwise model";
 
 inline void require_model_size(const std::string& source, std::uintmax_t bytes) {
-  if (bytes > largest_model_bytes) refuse(source, " is over 200 MB, which no model file may be");
+  if (bytes > largest_model_bytes) refuse({"too_large"}, source, " is over 200 MB, which no model file may be");
 }
 
 /// Before parsing, since each level takes many times its one byte.
@@ -40,7 +40,7 @@ inline void require_shallow(const std::string& source, std::string_view json) {
     if (json[i] == '"') in_text = !in_text;
     if (!in_text && (json[i] == ']' || json[i] == '}')) --depth;
     if (!in_text && (json[i] == '[' || json[i] == '{') && ++depth > deepest_json)
-      refuse(source, " is nested over ", deepest_json, " levels deep, which no model file may be");
+      refuse({"too_large"}, source, " is nested over ", deepest_json, " levels deep, which no model file may be");
   }
 }
 
@@ -123,7 +123,8 @@ template <SavableStep... OwnSteps>
 /// The text of a model file, for a fitted model or a frozen one. It has been read back, so it will load.
 template <HasFreeze M>
 [[nodiscard]] std::string model_to_json(const M& fitted) {
-  if (!usable(status_of(fitted))) detail::refuse("the model cannot be saved: ", describe(status_of(fitted)));
+  if (!usable(status_of(fitted)))
+    detail::refuse({"cannot_save"}, "the model cannot be saved: ", describe(status_of(fitted)));
   FrozenModel model = fitted.freeze();
   detail::JsonWriter writer;
   detail::describe_file(writer, model, {});
@@ -132,6 +133,7 @@ template <HasFreeze M>
     text = writer.json.dump(1) + '\n';
   } catch (const detail::JsonWriter::Json::type_error&) {
     detail::refuse(
+        {"cannot_save"},
         "the model cannot be saved: the name of a column or a category is not UTF-8; save the table as CSV UTF-8");
   }
   detail::StepReaders readers;

@@ -18,7 +18,7 @@ namespace foldwise {
 namespace detail {
 
 inline void require_success(int code) {
-  if (code != MPI_SUCCESS) throw Error(concat("an MPI call failed with code ", code));
+  if (code != MPI_SUCCESS) throw Error({"mpi_failed"}, concat("an MPI call failed with code ", code));
 }
 
 /// Every rank's message, on every rank.
@@ -32,7 +32,8 @@ inline void require_success(int code) {
   std::vector<int> starts{0};
   for (const std::uint64_t each : sizes) {
     if (std::cmp_greater(each, std::numeric_limits<int>::max() - starts.back()))
-      refuse("the ranks have over 2 GB of figures to exchange at once; compare fewer strategies at a time");
+      refuse({"too_large"},
+             "the ranks have over 2 GB of figures to exchange at once; compare fewer strategies at a time");
     counts.push_back(static_cast<int>(each));
     starts.push_back(starts.back() + counts.back());
   }
@@ -54,9 +55,9 @@ template <class Work>
   } catch (const Cancelled&) {
     return {{"cancelled", true}};
   } catch (const InputError& error) {
-    return {{"input_error", error.reason()}};
+    return {{"input_error", error.reason()}, {"code", error.code()}, {"term", error.cause().term}};
   } catch (const Error& error) {
-    return {{"error", error.reason()}};
+    return {{"error", error.reason()}, {"code", error.code()}, {"term", error.cause().term}};
   } catch (const std::exception& error) {
     return {{"error", error.what()}};
   } catch (...) {
@@ -67,8 +68,9 @@ template <class Work>
 inline void throw_if_failed(const nlohmann::json& message, std::size_t rank) {
   const auto reason = [&](const char* key) { return concat("on rank ", rank, ": ", message[key].get<std::string>()); };
   if (message.contains("cancelled")) throw Cancelled{};
-  if (message.contains("input_error")) throw InputError(reason("input_error"));
-  if (message.contains("error")) throw Error(reason("error"));
+  const Cause cause{message.value("code", "not_possible"), message.value("term", "")};
+  if (message.contains("input_error")) throw InputError(cause, reason("input_error"));
+  if (message.contains("error")) throw Error(cause, reason("error"));
 }
 
 }  // namespace detail
@@ -81,7 +83,7 @@ struct OverRanks {
   [[nodiscard]] std::vector<Figures> operator()(const Jobs& jobs, const Context& context) const {
     int running = 0;
     detail::require_success(MPI_Initialized(&running));
-    if (running == 0) detail::refuse("OverRanks: MPI has not been started; make an MpiSession first");
+    if (running == 0) detail::refuse({"mpi_failed"}, "OverRanks: MPI has not been started; make an MpiSession first");
     int rank = 0;
     int ranks = 0;
     detail::require_success(MPI_Comm_rank(communicator, &rank));
@@ -89,7 +91,8 @@ struct OverRanks {
     const auto identities = detail::exchange(communicator, ranks, {jobs.count, jobs.identity()});
     for (std::size_t r = 0; r < identities.size(); ++r)
       if (identities[r] != identities.front())
-        detail::refuse("rank ", r, " has other data, folds or seeds than rank 0; give every rank the same");
+        detail::refuse({"ranks_differ"}, "rank ", r,
+                       " has other data, folds or seeds than rank 0; give every rank the same");
 
     // The ranks meet about 20 times, so that an error or a cancellation never waits for the end.
     const std::size_t share = std::max<std::size_t>(1, jobs.count / (20 * identities.size()));
@@ -130,6 +133,8 @@ class MpiSession {
   MpiSession() {
     int provided = 0;
     detail::require_success(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
+    if (provided < MPI_THREAD_FUNNELED)
+      throw Error({"mpi_failed"}, "this MPI allows no threads; call MPI_Init yourself, and give the data no executor");
     detail::require_success(MPI_Comm_rank(MPI_COMM_WORLD, &rank_));
   }
 

@@ -87,7 +87,8 @@ class OutputFolder {
 
   static void require_inner(const std::string& name) {
     if (!detail::is_inner_name(name))
-      detail::reject("the name of a file", detail::quote(name), "be a plain path inside the folder, and not hidden");
+      detail::refuse_value("the name of a file", detail::quote(name),
+                           "be a plain path inside the folder, and not hidden");
   }
 
   [[nodiscard]] bool settled() const try {

@@ -65,17 +65,18 @@ struct BaselineHazard {
     const auto found =
         std::find_if(strata.begin(), strata.end(), [&](const Stratum& each) { return each.name == name; });
     if (found != strata.end()) return *found;
-    if (name.empty()) detail::refuse("the model is stratified; give the stratum of the new rows");
-    throw Error(
-        detail::concat("the stratum ", detail::quote(name), " had no training rows, so it has no survival curve"));
+    if (name.empty()) detail::refuse({"bad_strata"}, "the model is stratified; give the stratum of the new rows");
+    throw Error({"unseen_stratum"}, detail::concat("the stratum ", detail::quote(name),
+                                                   " had no training rows, so it has no survival curve"));
   }
 
   [[nodiscard]] double log_hazard_at(double t, const Stratum& stratum) const {
     detail::require_time("the time of a survival probability", t);
     if (t > stratum.follow_up * (1 + rounding))
-      throw Error(detail::concat("survival at time ", t, " is unknown: the training follow-up ends at ",
-                                 stratum.follow_up,
-                                 stratum.name.empty() ? "" : " in stratum " + detail::quote(stratum.name)));
+      throw Error(
+          {"bad_horizon"},
+          detail::concat("survival at time ", t, " is unknown: the training follow-up ends at ", stratum.follow_up,
+                         stratum.name.empty() ? "" : " in stratum " + detail::quote(stratum.name)));
     const Index passed =
         std::upper_bound(time.data() + stratum.first, time.data() + stratum.end, t * (1 + rounding)) - time.data();
     return passed == stratum.first ? -detail::infinity : log_hazard[passed - 1];

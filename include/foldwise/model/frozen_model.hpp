@@ -210,7 +210,7 @@ struct FrozenModel {
     for (Index t = 0; const Term& term : score.schema.terms()) {
       if (!wider.has(term.name) || wider.term(wider.find(term.name, "")) != term)
         detail::refuse(
-            "the averaged models use ", detail::quote(term.name),
+            {"not_offered"}, "the averaged models use ", detail::quote(term.name),
             ", which is no column of the imputed data, so their coefficients have no mean; read each model's own");
       result.segment(wider.first_column(wider.find(term.name, "")), term.width()) =
           own.segment(score.schema.first_column(t++), term.width());

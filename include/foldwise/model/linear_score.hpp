@@ -69,8 +69,8 @@ struct LinearScore {
   /// The offset of `x`, or zeros. It must be there if and only if it was in training.
   [[nodiscard]] static Eigen::VectorXd offset_of(const Predictors& x, bool expected) {
     if (x.rows() > 0 && x.has_offset() != expected)
-      detail::refuse("the model was trained with", expected ? " an" : "out an", " offset; give the new rows ",
-                     expected ? "one too" : "none");
+      detail::refuse({"bad_offset"}, "the model was trained with", expected ? " an" : "out an",
+                     " offset; give the new rows ", expected ? "one too" : "none");
     return expected ? x.offset() : Eigen::VectorXd::Zero(x.rows());
   }
 };

@@ -74,7 +74,8 @@ class Scorer {
     for (const Term& term : wanted.terms()) {
       const Index position = given.find(term.name, "a step of the model");
       if (given.term(position).levels != term.levels)
-        detail::refuse("the steps of the model disagree on the levels of ", detail::quote(term.name));
+        detail::refuse({"damaged_model", term.name}, "the steps of the model disagree on the levels of ",
+                       detail::quote(term.name));
       for (Index k = 0; k < term.width(); ++k) from.push_back(given.first_column(position) + k);
     }
     return from;
@@ -83,11 +84,11 @@ class Scorer {
   template <class Read>
   [[nodiscard]] double checked(std::span<const double> values, std::optional<double> offset, const Read& read) const {
     if (std::ssize(values) != schema_.columns())
-      detail::refuse("Scorer: ", detail::counted(values.size(), "value"), " for ",
+      detail::refuse({"bad_length"}, "Scorer: ", detail::counted(values.size(), "value"), " for ",
                      detail::counted(schema_.columns(), "column"), "; give one for each column of schema()");
     for (Index j = 0; const double value : values)
       if (++j; std::abs(value) > largest_value)
-        detail::reject(detail::quote(schema_.column_name(j - 1)), value, "be finite, or NaN if it is missing");
+        detail::refuse_value(detail::quote(schema_.column_name(j - 1)), value, "be finite, or NaN if it is missing");
     for (const Index t : schema_.categorical_terms())
       detail::require_indicators(schema_.term(t), values.data() + schema_.first_column(t), 1);
     return evaluate(values, offset, read);
@@ -121,7 +122,7 @@ class Scorer {
 
   [[nodiscard]] double own_score(const double* values, std::optional<double> offset) const {
     if (offset.has_value() != score_.has_offset || !std::isfinite(offset.value_or(0)))
-      detail::refuse("the model was trained with",
+      detail::refuse({"bad_offset"}, "the model was trained with",
                      score_.has_offset ? " an offset; give the patient a finite one" : "out an offset; give none");
     double score = offset.value_or(0) + score_.level;
     const auto known = [&](Index column) {
@@ -133,7 +134,7 @@ class Scorer {
     };
     for (Index k = 0; const Index column : score_.columns) score_.add_term(k++, known(column), &score, 1);
     for (const KnotCurve& curve : curves_) score += curve(*known(curve.column));
-    if (!std::isfinite(score)) throw Error("the score is not finite");
+    if (!std::isfinite(score)) throw Error({"score_not_finite"}, "the score is not finite");
     return score;
   }
 

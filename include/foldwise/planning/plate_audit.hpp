@@ -54,7 +54,8 @@ template <class Data>
 [[nodiscard]] PlateAudit audit_plates(const Data& data, const Groups& given = {}, const Groups& sets = {}) {
   const Groups& plates = given.empty() ? data.batch() : given;
   if (plates.empty())
-    detail::refuse("audit_plates: the data have no batches; name the batch column, or pass each row's plate");
+    detail::refuse({"no_batch"},
+                   "audit_plates: the data have no batches; name the batch column, or pass each row's plate");
   detail::require_length("audit_plates: the plates", plates.size(), data.rows());
   if (!sets.empty()) detail::require_length("audit_plates: the sets", sets.size(), data.rows());
   const detail::Balance balance(data);

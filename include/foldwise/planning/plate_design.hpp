@@ -106,12 +106,12 @@ inline void even_out(const Balance& balance, Index plates, Rows& plate_of_unit, 
 template <class Data>
 [[nodiscard]] PlateDesign assign_plates(const Data& data, const PlateOptions& options) {
   if (!(options.test_share >= 0 && options.test_share < 1))
-    detail::reject("the share for testing", options.test_share, "lie in [0, 1)");
+    detail::refuse_value("the share for testing", options.test_share, "lie in [0, 1)");
   const detail::Balance balance(data);
   const detail::Blocks& units = balance.units;
   if (options.plate_size < units.rows.maxCoeff() || options.plate_size > most_rows)
-    detail::reject("the plate size", options.plate_size,
-                   detail::concat("be at least ", units.rows.maxCoeff(), ", the most rows that a subject has"));
+    detail::refuse_value("the plate size", options.plate_size,
+                         detail::concat("be at least ", units.rows.maxCoeff(), ", the most rows that a subject has"));
   Random random(mix_seeds({options.seed, data.context().seed}));
   Rows training = detail::sequence(units.count());
   random.shuffle(training);

@@ -27,13 +27,13 @@ struct TwoGroups {
 [[nodiscard]] inline Index events_needed(const TwoGroups& design) {
   if (!(design.hazard_ratio > 0 && std::abs(std::log(design.hazard_ratio)) > 1e-4 &&
         design.hazard_ratio < detail::infinity))
-    detail::reject("the hazard ratio", design.hazard_ratio, "be positive, and differ from 1");
+    detail::refuse_value("the hazard ratio", design.hazard_ratio, "be positive, and differ from 1");
   if (!(design.share >= 1e-4 && design.share <= 1 - 1e-4))
-    detail::reject("the share in one group", design.share, "lie in (0, 1)");
+    detail::refuse_value("the share in one group", design.share, "lie in (0, 1)");
   if (!(design.alpha > 1e-12 && design.alpha < 0.5))
-    detail::reject("alpha", design.alpha, "lie in (0, 0.5), such as 0.05");
+    detail::refuse_value("alpha", design.alpha, "lie in (0, 0.5), such as 0.05");
   if (!(design.power > 0.5 && design.power < 1))
-    detail::reject("the power", design.power, "lie in (0.5, 1), such as 0.8");
+    detail::refuse_value("the power", design.power, "lie in (0.5, 1), such as 0.8");
   const double z = detail::normal_critical_value(1 - (design.two_sided ? 1 : 2) * design.alpha) +
                    detail::normal_critical_value(2 * design.power - 1);
   return static_cast<Index>(
@@ -46,7 +46,8 @@ struct EventsPerVariable {
   Index coefficients;
 
   [[nodiscard]] double value() const {
-    if (events < 0 || coefficients < 1) detail::refuse("events per variable needs at least 0 events and 1 coefficient");
+    if (events < 0 || coefficients < 1)
+      detail::refuse({"bad_value"}, "events per variable needs at least 0 events and 1 coefficient");
     return static_cast<double>(events) / static_cast<double>(coefficients);
   }
 
@@ -116,7 +117,8 @@ template <class Enough>
 [[nodiscard]] Index least_size(Index first, const Enough& enough) {
   Index low = first;
   Index high = 1'000'000'000'000;
-  if (!enough(static_cast<double>(high))) refuse("the study would need over 10^12 patients; check the inputs");
+  if (!enough(static_cast<double>(high)))
+    refuse({"too_large"}, "the study would need over 10^12 patients; check the inputs");
   while (low < high) {
     const Index middle = low + (high - low) / 2;
     if (enough(static_cast<double>(middle))) {
@@ -130,10 +132,10 @@ template <class Enough>
 
 inline void require_study(Index coefficients, double r_squared, double largest, double shrinkage) {
   if (coefficients < 1 || coefficients > 1'000'000)
-    reject("the number of coefficients", coefficients, "be 1 to 1000000");
+    refuse_value("the number of coefficients", coefficients, "be 1 to 1000000");
   require_level("the shrinkage", shrinkage);
   if (!(r_squared > 0 && r_squared < largest))
-    reject("the expected R2", r_squared, "be over 0, and under " + significant(largest, 3));
+    refuse_value("the expected R2", r_squared, "be over 0, and under " + significant(largest, 3));
 }
 
 }  // namespace detail
@@ -143,10 +145,10 @@ inline void require_study(Index coefficients, double r_squared, double largest, 
   const double share = study.event_rate * study.mean_follow_up;
   if (!(study.event_rate > 0 && study.mean_follow_up > 0 && share <= 1))
     detail::refuse(
-        "the event rate times the mean follow-up is ", share,
+        {"bad_value"}, "the event rate times the mean follow-up is ", share,
         "; it is the share of patients with an event, so it must lie in (0, 1]. Give both in one unit of time");
   if (!(study.horizon > 0 && study.horizon < detail::infinity))
-    detail::reject("the horizon", study.horizon, "be a positive time");
+    detail::refuse_value("the horizon", study.horizon, "be a positive time");
   const double largest = 1 - std::exp(2 * share * (std::log(share) - 1));  // of an exponential model
   detail::require_study(study.coefficients, study.r_squared, std::min(largest, study.shrinkage), study.shrinkage);
   const auto for_shrinkage = [&](double s) {
@@ -179,7 +181,7 @@ inline void require_study(Index coefficients, double r_squared, double largest, 
         detail::least_size(fewest, [&](double n) { return p * (1 - study.r_squared) / (n - 1) <= 0.05 + 1e-15; })},
        {"The residual SD within 10%", 234 + study.coefficients}}};
   if (!study.variation) return result;
-  if (!(*study.variation > 0)) detail::reject("the SD over the mean", *study.variation, "be positive");
+  if (!(*study.variation > 0)) detail::refuse_value("the SD over the mean", *study.variation, "be positive");
   const auto precise = [&](double n) {
     return detail::t_critical_value(0.95, std::min(1e6, n - p - 1)) * *study.variation *
                std::sqrt((1 - study.r_squared) / n) <=

@@ -116,12 +116,12 @@ struct ChainedEquations {
   template <class Data>
   [[nodiscard]] Imputations<Data> impute(const Data& train) const {
     if (imputations < 2 || imputations > 1000)
-      detail::reject("ChainedEquations: imputations", imputations, "be 2 to 1000");
-    if (cycles < 1 || cycles > 1000) detail::reject("ChainedEquations: cycles", cycles, "be 1 to 1000");
-    if (donors < 1) detail::reject("ChainedEquations: donors", donors, "be at least 1");
+      detail::refuse_value("ChainedEquations: imputations", imputations, "be 2 to 1000");
+    if (cycles < 1 || cycles > 1000) detail::refuse_value("ChainedEquations: cycles", cycles, "be 1 to 1000");
+    if (donors < 1) detail::refuse_value("ChainedEquations: donors", donors, "be at least 1");
     if (train.columns() > most_imputed_columns)
-      detail::refuse("chained equations take at most ", most_imputed_columns, " columns, and the data have ",
-                     train.columns(), "; use MedianImpute");
+      detail::refuse({"too_large"}, "chained equations take at most ", most_imputed_columns,
+                     " columns, and the data have ", train.columns(), "; use MedianImpute");
     detail::require_room(24.0 * imputations * static_cast<double>(train.rows() * train.columns()), "ask for fewer",
                          imputations, " imputations of ", train.rows(), " rows");
     detail::require_no_raw_cq(train.schema(), "ChainedEquations");

@@ -23,9 +23,10 @@ struct Dichotomise {
     for (const auto& [name, cutoff] : above) {
       const Index term = schema.find(name, "Dichotomise");
       if (schema.term(term).categorical())
-        detail::refuse("Dichotomise: ", detail::quote(name), " is categorical already; name numeric terms only");
+        detail::refuse({"other_kind_of_term", name}, "Dichotomise: ", detail::quote(name),
+                       " is categorical already; name numeric terms only");
       if (!std::isfinite(cutoff))
-        detail::reject("Dichotomise: the cut-off of " + detail::quote(name), cutoff, "be finite");
+        detail::refuse_value("Dichotomise: the cut-off of " + detail::quote(name), cutoff, "be finite");
       detail::at(terms, term).levels = {detail::concat("at most ", cutoff), detail::concat("over ", cutoff)};
       const std::vector<double> seen = detail::sorted_values(train.column(schema.first_column(term)));
       step.cuts.push_back({schema.first_column(term), cutoff, seen.empty() ? cutoff : seen.front(),

@@ -39,7 +39,8 @@ namespace detail {
 inline void require_positive(const std::string& user, const std::string& name, const Eigen::VectorXd& values) {
   for (const double value : values)
     if (value <= 0)
-      refuse(user, ": ", quote(name), " has the value ", value, ", but powers need positive ones; allow the shift");
+      refuse({"bad_value", std::string(name)}, user, ": ", quote(name), " has the value ", value,
+             ", but powers need positive ones; allow the shift");
 }
 
 }  // namespace detail
@@ -66,7 +67,9 @@ struct FractionalPolynomials {
       const Index column = schema.first_column(t);
       if (!shift) detail::require_positive("FractionalPolynomials", name, train.column(column));
       std::optional<Curve> curve = detail::curve_for(column, train.column(column));
-      if (!curve) throw Error(detail::quote(name) + " has no values, or too wide a range of them, for powers");
+      if (!curve)
+        throw Error({"bad_value", name},
+                    detail::quote(name) + " has no values, or too wide a range of them, for powers");
       curve->powers = powers.at(name);
       std::sort(curve->powers.begin(), curve->powers.end());
       for (Index k = 0; k < std::ssize(curve->powers); ++k) {
@@ -84,10 +87,12 @@ struct FractionalPolynomials {
  private:
   static void require_valid(const Term& term, const std::vector<double>& its) {
     const std::string place = "FractionalPolynomials: " + detail::quote(term.name);
-    if (term.categorical()) detail::refuse(place, " is categorical; name numeric terms only");
-    if (its.empty() || its.size() > 2) detail::refuse(place, " has ", its.size(), " powers; give one or two");
+    if (term.categorical()) detail::refuse({"other_kind_of_term"}, place, " is categorical; name numeric terms only");
+    if (its.empty() || its.size() > 2)
+      detail::refuse({"bad_value"}, place, " has ", its.size(), " powers; give one or two");
     for (const double power : its)
-      if (!(std::abs(power) <= 3)) detail::refuse(place, " has the power ", power, "; it must lie in [-3, 3]");
+      if (!(std::abs(power) <= 3))
+        detail::refuse({"bad_value"}, place, " has the power ", power, "; it must lie in [-3, 3]");
   }
 };
 

@@ -21,10 +21,11 @@ struct UnivariateScreen {
 
   template <class Data>
   [[nodiscard]] KeepStep fit(const Data& train) const {
-    if (!most && !threshold) detail::refuse("UnivariateScreen: give the number of terms (most), or a threshold");
-    if (most && *most < 0) detail::reject("UnivariateScreen: most", *most, "be at least 0");
+    if (!most && !threshold)
+      detail::refuse({"bad_value"}, "UnivariateScreen: give the number of terms (most), or a threshold");
+    if (most && *most < 0) detail::refuse_value("UnivariateScreen: most", *most, "be at least 0");
     if (threshold && !(*threshold > 0 && *threshold <= 1))
-      detail::reject("UnivariateScreen: threshold", *threshold, "lie in (0, 1]");
+      detail::refuse_value("UnivariateScreen: threshold", *threshold, "lie in (0, 1]");
     const Schema& schema = train.schema();
     const Positions kept = detail::positions_of(schema, keep, "UnivariateScreen: keep");
     const std::vector<ChiSquareTest> tests = FamilyOf<Data>::test_each_term(train, ties);

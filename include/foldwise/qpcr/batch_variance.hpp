@@ -24,8 +24,8 @@ struct BatchVariance {
 template <class = void>
 [[nodiscard]] BatchVariance batch_variance(VectorView values, const Groups& batch) {
   if (!batch.empty()) detail::require_length("batch_variance: batch", batch.size(), values.size());
-  if (!std::isfinite(values.sum())) detail::refuse("batch_variance needs a value in every row");
-  if (values.size() < 2) throw Error("batch_variance needs at least 2 rows");
+  if (!std::isfinite(values.sum())) detail::refuse({"missing_value"}, "batch_variance needs a value in every row");
+  if (values.size() < 2) throw Error({"too_few_rows"}, "batch_variance needs at least 2 rows");
   std::vector<Rows> members = batch.members();
   std::erase(members, Rows{});
   const auto df = static_cast<double>(values.size() - 1);

@@ -47,7 +47,8 @@ struct CqStep {
     const double raw = in(row, gene.column);
     const double calibrator = gene.calibrator < 0 ? 1 : in(row, gene.calibrator);
     if (!std::isnan(raw) && !(raw > 0 && calibrator > 0 && calibrator < 100))
-      detail::refuse(detail::quote(schema.column_name(gene.column)), " has the Cq ", raw, " in one sample",
+      detail::refuse({"bad_cq", schema.column_name(gene.column)}, detail::quote(schema.column_name(gene.column)),
+                     " has the Cq ", raw, " in one sample",
                      raw > 0 ? ", but no Cq of its calibrator; give that too" : "; a Cq is positive");
     return gene.calibrator < 0 ? raw : raw - (calibrator - gene.usual_calibrator);
   }
@@ -166,7 +167,8 @@ struct CqStep {
   [[nodiscard]] double reference_cq(const Gene& gene, MatrixView in, Index row, std::string_view where) const {
     const double value = cq(gene, in, row);
     if (!std::isnan(value)) return value;
-    detail::refuse("the reference gene ", detail::quote(schema.column_name(gene.column)),
+    detail::refuse({"reference_missing", schema.column_name(gene.column)}, "the reference gene ",
+                   detail::quote(schema.column_name(gene.column)),
                    undetected(gene, in, row) ? " was not detected in " : " is missing in ", where,
                    ", which therefore cannot be normalised; run it again, or leave it out");
   }

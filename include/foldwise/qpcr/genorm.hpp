@@ -26,7 +26,7 @@ struct GeNorm {
   [[nodiscard]] double last_m(const std::string& gene) const {
     for (std::size_t k = rounds.size(); k > 0; --k)
       if (rounds[k - 1].contains(gene)) return rounds[k - 1].at(gene);
-    detail::refuse("geNorm did not rank ", detail::quote(gene));
+    detail::refuse({"no_such_term", std::string(gene)}, "geNorm did not rank ", detail::quote(gene));
   }
 
   friend std::ostream& operator<<(std::ostream& out, const GeNorm& result) {
@@ -42,11 +42,12 @@ template <class = void>
 [[nodiscard]] GeNorm genorm(const Eigen::MatrixXd& log2_values, const std::vector<std::string>& genes) {
   const Index count = log2_values.cols();
   if (count != std::ssize(genes) || std::set(genes.begin(), genes.end()).size() != genes.size())
-    detail::refuse("geNorm needs one name for each column, and no name twice");
-  if (count < 2 || count > 1000) detail::reject("geNorm: the number of genes", count, "be 2 to 1000");
+    detail::refuse({"bad_length"}, "geNorm needs one name for each column, and no name twice");
+  if (count < 2 || count > 1000) detail::refuse_value("geNorm: the number of genes", count, "be 2 to 1000");
   if (!std::isfinite(log2_values.sum()))
-    detail::refuse("geNorm needs a value for every gene in every sample; leave out the samples or the genes with gaps");
-  if (log2_values.rows() < 2) throw Error("geNorm needs at least 2 samples");
+    detail::refuse({"missing_value"},
+                   "geNorm needs a value for every gene in every sample; leave out the samples or the genes with gaps");
+  if (log2_values.rows() < 2) throw Error({"too_few_rows"}, "geNorm needs at least 2 samples");
   const auto n = static_cast<double>(log2_values.rows());
   const Eigen::VectorXd share = Eigen::VectorXd::Constant(log2_values.rows(), 1 / n);
   Eigen::MatrixXd variation = Eigen::MatrixXd::Zero(count, count);

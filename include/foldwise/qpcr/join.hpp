@@ -59,11 +59,11 @@ template <class = void>
   for (Index i = 0; i < clinical.rows(); ++i) {
     const std::string name = clinical.text(i, key);
     if (clinical.is_missing(i, key))
-      clinical.reject(i, key, "is no sample id; fill it in, or remove the row", "missing_id");
+      clinical.refuse_cell(i, key, "is no sample id; fill it in, or remove the row", "missing_id");
     if (const auto [earlier, added] = row_of.try_emplace(name, i); !added)
-      clinical.reject(i, key,
-                      detail::concat("is on line ", clinical.line(earlier->second), " too; give each sample one row"),
-                      "duplicate_id");
+      clinical.refuse_cell(
+          i, key, detail::concat("is on line ", clinical.line(earlier->second), " too; give each sample one row"),
+          "duplicate_id");
     const auto found = std::lower_bound(cq.samples().begin(), cq.samples().end(), name);
     if (found == cq.samples().end() || *found != name) {
       only_in_clinical.push_back(name);
@@ -80,10 +80,10 @@ template <class = void>
   std::erase_if(only_in_exports, [&](const std::string& name) { return row_of.contains(name); });
   for (const std::string& name : only_in_exports)
     if (const auto alike = unmatched.find(detail::loose_id(name)); alike != unmatched.end())
-      clinical.reject(alike->second, key,
-                      "is nearly the exports' " + detail::quote(name) +
-                          "; spell them alike, or if they are two samples, less alike",
-                      "similar_names");
+      clinical.refuse_cell(alike->second, key,
+                           "is nearly the exports' " + detail::quote(name) +
+                               "; spell them alike, or if they are two samples, less alike",
+                           "similar_names");
   if (only_in_exports.size() == cq.samples().size())
     detail::refuse({.code = "no_match", .term = id}, "no sample of the exports is in the column ", detail::quote(id),
                    " of ", clinical.source(), ": they have ", detail::listed(only_in_exports, 3), ", and it has ",

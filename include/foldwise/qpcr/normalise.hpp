@@ -59,10 +59,11 @@ struct NormaliseCq {
   [[nodiscard]] CqStep fit(const Data& train) const {
     CqStep step = with_all_references(train.predictors());
     if (best && (*best < 1 || *best > std::ssize(references)))
-      detail::reject("NormaliseCq: best", *best, detail::concat("be 1 to ", references.size()));
+      detail::refuse_value("NormaliseCq: best", *best, detail::concat("be 1 to ", references.size()));
     if (best && *best < std::ssize(step.references)) {
       if (*best < 2 && rank_by == RankBy::genorm)
-        detail::refuse("NormaliseCq: geNorm cannot tell its last two genes apart; take 2, or rank by variance");
+        detail::refuse({"bad_value"},
+                       "NormaliseCq: geNorm cannot tell its last two genes apart; take 2, or rank by variance");
       const ReferenceRanking ranking = rank(step, train);
       std::vector<std::string> chosen(ranking.by_genorm.order.rbegin(), ranking.by_genorm.order.rbegin() + *best);
       for (std::size_t k = 0; k < chosen.size() && rank_by == RankBy::variance; ++k)
@@ -101,21 +102,21 @@ struct NormaliseCq {
   }
 
   void validate(const Schema& schema) const {
-    if (!(limit > 0 && limit <= 100)) detail::reject("NormaliseCq: limit", limit, "lie in (0, 100]");
-    if (references.empty()) detail::refuse("NormaliseCq: name at least one reference gene");
+    if (!(limit > 0 && limit <= 100)) detail::refuse_value("NormaliseCq: limit", limit, "lie in (0, 100]");
+    if (references.empty()) detail::refuse({"bad_value"}, "NormaliseCq: name at least one reference gene");
     for (const std::string& name : references)
       if (!schema.undetected_mark(name))
-        detail::refuse("NormaliseCq: the reference gene ", detail::quote(name),
+        detail::refuse({"no_such_term", name}, "NormaliseCq: the reference gene ", detail::quote(name),
                        schema.has(name)
                            ? " was not read as raw Cq; list it and the targets as `cq` columns"
                            : " is not among the predictors, which are " + detail::listed(schema.term_names()));
     for (const auto& [name, efficiency] : efficiencies) {
       if (!schema.undetected_mark(name))
-        detail::refuse("NormaliseCq: an efficiency is given for ", detail::quote(name),
+        detail::refuse({"no_such_term", name}, "NormaliseCq: an efficiency is given for ", detail::quote(name),
                        ", which is no column of raw Cq");
       if (!(efficiency >= 1.4 && efficiency <= 2.5))
-        detail::reject("NormaliseCq: the efficiency of " + detail::quote(name), efficiency,
-                       "be a factor from 1.4 to 2.5, where 2 is 100%");
+        detail::refuse_value("NormaliseCq: the efficiency of " + detail::quote(name), efficiency,
+                             "be a factor from 1.4 to 2.5, where 2 is 100%");
     }
   }
 

@@ -148,7 +148,7 @@ class ExportReader {
     if (map_) read_all(map_->columns(), [&](std::size_t k, Index c) { return map_->text(wells[k], c); });
     for (const std::string& name : options_.split_by)
       if (!names(headers, header_key(name)))
-        refuse({.code = "unknown_column", .term = name}, export_.source(), " has no column ", quote(name),
+        refuse({.code = "no_such_column", .term = name}, export_.source(), " has no column ", quote(name),
                " to split samples by (`split_by`); it has ", listed(headers));
   }
 

@@ -30,6 +30,7 @@ class SingleRegressions {
     df_ = total - 2 - static_cast<double>(kept_.size() - base_.aliased.size());
     if (df_ <= 0)
       throw Error(
+          {"not_estimable"},
           concat("ALM has no degrees of freedom for its tests: weights count as rows, and they sum to ", total));
     Eigen::MatrixXd weighted_kept = train.weight().asDiagonal() * problem_.columns.load(kept_);
     for (const Index k : base_.aliased) weighted_kept.col(k).setZero();
@@ -104,7 +105,8 @@ struct Alm {
 
   template <class = void>
   [[nodiscard]] LinearModel fit(const RegressionData& train) const {
-    if (!threshold) detail::reject("Alm: threshold", "not set", "be given, or chosen by Tuned{strategy, resampler}");
+    if (!threshold)
+      detail::refuse_value("Alm: threshold", "not set", "be given, or chosen by Tuned{strategy, resampler}");
     return fit_path(train, Eigen::VectorXd::Constant(1, *threshold)).at(0);
   }
 
@@ -115,9 +117,9 @@ struct Alm {
 
   template <class = void>
   [[nodiscard]] LinearPath fit_path(const RegressionData& train, VectorView thresholds) const {
-    if (thresholds.size() == 0) detail::reject("Alm: the grid", "empty", "hold at least one threshold");
+    if (thresholds.size() == 0) detail::refuse_value("Alm: the grid", "empty", "hold at least one threshold");
     for (const double value : thresholds)
-      if (!(value >= 0 && value <= 1)) detail::reject("Alm: threshold", value, "lie in [0, 1]");
+      if (!(value >= 0 && value <= 1)) detail::refuse_value("Alm: threshold", value, "lie in [0, 1]");
     return detail::SingleRegressions<>(train, keep).path(thresholds);
   }
 
@@ -132,7 +134,7 @@ struct Alm {
   template <class = void>
   [[nodiscard]] Eigen::VectorXd grid_of(const detail::SingleRegressions<>& regressions) const {
     if (threshold)
-      detail::reject("Alm: threshold", *threshold, "be left out to tune or to fit a path, which would ignore it");
+      detail::refuse_value("Alm: threshold", *threshold, "be left out to tune or to fit a path, which would ignore it");
     detail::require_path_length("Alm", path_length);
     const double strictest = -std::log(std::clamp(1.01 * regressions.least_p_value(), 1e-300, 0.05));
     Eigen::VectorXd result(path_length);

@@ -20,7 +20,7 @@ template <std::same_as<RegressionOutcome> Outcome>
 [[nodiscard]] Calibration calibration(const Outcome& outcome, VectorView predicted, std::optional<int> groups = {}) {
   detail::require_finite_scores(predicted, outcome.size());
   if (outcome.size() < 5)
-    throw Error(detail::concat("too few rows for calibration: ", outcome.size(), ", and it needs 5"));
+    throw Error({"too_few_rows"}, detail::concat("too few rows for calibration: ", outcome.size(), ", and it needs 5"));
   const auto regress = [](const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weight) {
     return detail::interval_of(LeastSquares::fit({x, y, {.weight = weight}}).tests().back());
   };

@@ -35,7 +35,8 @@ struct LeastAngle {
   [[nodiscard]] LinearModel fit(const RegressionData& train) const {
     if (points_named() != 1)
       detail::refuse(
-          name(), ": give exactly one of fraction, lambda and step, or have one chosen by Tuned{strategy, resampler}");
+          {"bad_value"}, name(),
+          ": give exactly one of fraction, lambda and step, or have one chosen by Tuned{strategy, resampler}");
     const PathIndex by = fraction ? PathIndex::fraction : (lambda ? PathIndex::lambda : PathIndex::step);
     return path_on(train, by, Eigen::VectorXd::Constant(1, fraction.value_or(lambda.value_or(step.value_or(0))))).at(0);
   }
@@ -94,7 +95,8 @@ struct LeastAngle {
 
   void require_no_point() const {
     if (points_named() > 0)
-      detail::refuse(name(), ": leave out fraction, lambda and step to tune or to fit a path, which would ignore them");
+      detail::refuse({"bad_value"}, name(),
+                     ": leave out fraction, lambda and step to tune or to fit a path, which would ignore them");
   }
 
   [[nodiscard]] Eigen::VectorXd grid_of(const RegressionData& train,
@@ -118,7 +120,7 @@ struct LeastAngle {
   [[nodiscard]] LinearPath path_on(const RegressionData& train, PathIndex by, VectorView grid,
                                    const std::optional<detail::CrossProducts<>>& known = {},
                                    bool measure_ranges = true) const {
-    if (grid.size() == 0) detail::reject(name() + ": the grid", "empty", "hold at least one point");
+    if (grid.size() == 0) detail::refuse_value(name() + ": the grid", "empty", "hold at least one point");
     for (const double value : grid) detail::require_path_point(by, value);
     detail::LarsLimits limits;
     if (by == PathIndex::lambda) {

@@ -23,8 +23,8 @@ enum class PathIndex : std::uint8_t {
 namespace detail {
 
 inline void require_path_point(PathIndex index, double value) {
-  if (index == PathIndex::fraction && !(value >= 0 && value <= 1)) reject("the fraction", value, "lie in [0, 1]");
-  if (!(value >= 0)) reject(index == PathIndex::lambda ? "lambda" : "the step", value, "be at least 0");
+  if (index == PathIndex::fraction && !(value >= 0 && value <= 1)) refuse_value("the fraction", value, "lie in [0, 1]");
+  if (!(value >= 0)) refuse_value(index == PathIndex::lambda ? "lambda" : "the step", value, "be at least 0");
 }
 
 }  // namespace detail

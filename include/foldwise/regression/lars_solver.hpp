@@ -60,7 +60,8 @@ class Lars {
     lambda_ = 2;
     for (Index pivots = 0;; ++pivots) {
       if (pivots % 64 == 0) context.throw_if_cancelled();
-      if (pivots > 100 * (rank_ + 10)) throw Error("the LARS path did not end; the columns are too nearly collinear");
+      if (pivots > 100 * (rank_ + 10))
+        throw Error({"fit_failed"}, "the LARS path did not end; the columns are too nearly collinear");
       const Change change = next_change();
       if (change.lambda < lambda_ * (1 - tie) || result_.knots.empty()) {
         move_to(change);

@@ -25,8 +25,8 @@ class RegressionOutcome {
     if (response.lpNorm<1>() <= largest_value) return;
     for (Index i = 0; i < size(); ++i)
       if (!(std::abs(response[i]) <= largest_value))
-        detail::reject(detail::concat("the response in row ", i + 1), response[i],
-                       "be finite and at most 1e100 in size");
+        detail::refuse_value(detail::concat("the response in row ", i + 1), response[i],
+                             "be finite and at most 1e100 in size");
   }
 
   [[nodiscard]] static RegressionOutcome from_vectors(VectorView response, const DataOptions& options) {

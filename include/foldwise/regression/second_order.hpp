@@ -22,7 +22,7 @@ struct SecondOrderTerms {
 
   [[nodiscard]] ProductStep fit(const RegressionData& train) const {
     if (max_terms && *max_terms < 1)
-      detail::reject("max_terms", *max_terms, "be at least 1, or std::nullopt for no limit");
+      detail::refuse_value("max_terms", *max_terms, "be at least 1, or std::nullopt for no limit");
     const Schema& schema = train.schema();
     const LarsPath path = method.trace(train, {.columns = max_terms.value_or(train.columns() + 1)});
     const LinearScore first_stage = path.at_fraction(1).freeze().score;
@@ -41,12 +41,13 @@ struct SecondOrderTerms {
       terms.push_back({.name = schema.column_name(j), .sources = schema.sources_of({j})});
       const Eigen::VectorXd values = train.column(j);
       if (std::pow(values.maxCoeff() - values.minCoeff(), 2) > largest_value)
-        throw Error(detail::concat(detail::quote(schema.column_name(j)), " is too large to square; rescale it"));
+        throw Error({"bad_value", schema.column_name(j)},
+                    detail::concat(detail::quote(schema.column_name(j)), " is too large to square; rescale it"));
       step.columns.push_back({j, first_stage.centre[k], values.minCoeff(), values.maxCoeff()});
     }
     const Index picked = std::ssize(step.columns) - kept;
     if (picked * (picked + 1) / 2 > most_product_values / train.rows())
-      detail::refuse("the squares and products of ", picked, " columns in ", train.rows(),
+      detail::refuse({"too_large"}, "the squares and products of ", picked, " columns in ", train.rows(),
                      " rows would take over 2 GB; lower max_terms");
     std::vector<std::string> factors;  // such as "(age - 61.5)"
     factors.reserve(step.columns.size());

@@ -98,7 +98,8 @@ struct LeaveOneBatchOut {
   [[nodiscard]] std::vector<Split> splits(const Data& data) const {
     const detail::Blocks blocks = detail::batch_blocks(data, "LeaveOneBatchOut");
     if (blocks.count() < 2)
-      detail::refuse("LeaveOneBatchOut: the data have ", detail::describe_batches(data, blocks), "; it needs 2");
+      detail::refuse({"too_few_for_folds"}, "LeaveOneBatchOut: the data have ", detail::describe_batches(data, blocks),
+                     "; it needs 2");
     return blocks.leave_one_out();
   }
 };

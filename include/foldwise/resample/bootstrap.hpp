@@ -19,7 +19,7 @@ template <class Data>
 [[nodiscard]] Blocks blocks_to_draw(const Data& data, Draw by, const std::string& user) {
   Blocks blocks = by == Draw::batches ? batch_blocks(data, user) : unit_blocks(data);
   if (blocks.count() < 2)
-    refuse(user, ": the data have only ",
+    refuse({"too_few_for_folds"}, user, ": the data have only ",
            by == Draw::batches ? describe_batches(data, blocks) : describe_units(data, blocks),
            "; at least 2 are needed");
   return blocks;
@@ -58,7 +58,7 @@ struct Bootstrap {
   template <class Data>
   [[nodiscard]] std::vector<Split> splits(const Data& data) const {
     if (draws < 1 || draws > detail::most_repeats)
-      detail::reject("Bootstrap: draws", draws, detail::concat("be 1 to ", detail::most_repeats));
+      detail::refuse_value("Bootstrap: draws", draws, detail::concat("be 1 to ", detail::most_repeats));
     const detail::Blocks blocks = detail::blocks_to_draw(data, by, "Bootstrap");
     detail::require_room_for_splits("Bootstrap", draws, data.rows());
     std::vector<Split> result;

@@ -74,7 +74,8 @@ struct LeaveOneOut {
   [[nodiscard]] std::vector<Split> splits(const Data& data) const {
     const detail::Blocks blocks = detail::unit_blocks(data);
     if (blocks.count() < 2)
-      detail::refuse("LeaveOneOut: the data have ", detail::describe_units(data, blocks), "; it needs 2");
+      detail::refuse({"too_few_for_folds"}, "LeaveOneOut: the data have ", detail::describe_units(data, blocks),
+                     "; it needs 2");
     return blocks.leave_one_out();
   }
 };

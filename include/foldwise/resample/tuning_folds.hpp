@@ -34,7 +34,7 @@ struct TuningFolds {
       }
     }
     const Index units = detail::unit_blocks(data).count();
-    if (units < 2) throw Error("one training subject is too few to tune on");
+    if (units < 2) throw Error({"too_few_rows"}, "one training subject is too few to tune on");
     return StratifiedKFold{.folds = at_most(units), .seed = seed}.splits(data);
   }
 };

@@ -27,11 +27,12 @@ struct AtPenalty {
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>()) {
       if constexpr (requires { strategy.lambda.has_value(); })
-        if (strategy.lambda) detail::refuse("AtPenalty sets lambda itself; leave it out of the strategy");
+        if (strategy.lambda)
+          detail::refuse({"bad_value"}, "AtPenalty sets lambda itself; leave it out of the strategy");
       Key key{strategy, among};
       key.penalties.push_back(penalty);
       for (const double each : key.penalties)
-        if (!(each > 0 && each < detail::infinity)) detail::reject("AtPenalty: a penalty", each, "be positive");
+        if (!(each > 0 && each < detail::infinity)) detail::refuse_value("AtPenalty: a penalty", each, "be positive");
       std::sort(key.penalties.begin(), key.penalties.end(), std::greater{});
       key.penalties.erase(std::unique(key.penalties.begin(), key.penalties.end()), key.penalties.end());
       const auto path = train.memoized(key, [&] {

@@ -44,7 +44,7 @@ template <class Data>
     if (model) return {std::move(*model), entry.name, std::ssize(strategies)};
     if (reason.empty()) reason = failure;
   }
-  throw Error(otherwise + reason);
+  throw Error({"fit_failed"}, otherwise + reason);
 }
 
 }  // namespace detail

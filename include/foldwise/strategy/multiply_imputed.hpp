@@ -136,7 +136,7 @@ struct ImputedBackward {
 
   template <class Data>
   [[nodiscard]] auto fit(const Data& train) const {
-    if (!(stay > 0 && stay <= 1)) detail::reject("ImputedBackward: stay", stay, "lie in (0, 1]");
+    if (!(stay > 0 && stay <= 1)) detail::refuse_value("ImputedBackward: stay", stay, "lie in (0, 1]");
     static_cast<void>(detail::positions_of(train.schema(), keep, "ImputedBackward: keep"));
     const Imputations<Data> imputed = equations.impute(train);
     using Averaged = AveragedModel<Fitted<Fitter, Data>>;
@@ -146,7 +146,8 @@ struct ImputedBackward {
       reduced.reserve(imputed.completed.size());
       for (const Data& data : imputed.completed) reduced.push_back(data.with_predictors(step.apply(data.predictors())));
       Averaged averaged = detail::fit_each(fitter, reduced);
-      if (!usable(averaged.status())) throw Error(detail::concat("in the selection, ", describe(averaged.status())));
+      if (!usable(averaged.status()))
+        throw Error({"fit_failed"}, detail::concat("in the selection, ", describe(averaged.status())));
       const PooledFit pooled = averaged.pooled();
       std::string weakest;
       double largest = stay;

@@ -31,7 +31,8 @@ struct Penalized {
   [[nodiscard]] static std::string name() { return detail::concat(Problem::prefix, P::name); }
 
   [[nodiscard]] auto fit(const Data& train) const {
-    if (!lambda) detail::reject(name() + ": lambda", "not set", "be given, or chosen by Tuned{strategy, resampler}");
+    if (!lambda)
+      detail::refuse_value(name() + ": lambda", "not set", "be given, or chosen by Tuned{strategy, resampler}");
     return fit_path(train, Eigen::VectorXd::Constant(1, *lambda)).at(0);
   }
 
@@ -66,12 +67,14 @@ struct Penalized {
 
  private:
   [[nodiscard]] Problem prepare(const Data& train) const {
-    if (!(penalty.alpha >= 0 && penalty.alpha <= 1)) detail::reject(name() + ": alpha", penalty.alpha, "lie in [0, 1]");
+    if (!(penalty.alpha >= 0 && penalty.alpha <= 1))
+      detail::refuse_value(name() + ": alpha", penalty.alpha, "lie in [0, 1]");
     detail::require_path_length(name(), path_length);
     if (min_lambda_ratio && !(*min_lambda_ratio >= 1e-12 && *min_lambda_ratio < 1))
-      detail::reject(name() + ": min_lambda_ratio", *min_lambda_ratio, "be at least 1e-12 and less than 1");
+      detail::refuse_value(name() + ": min_lambda_ratio", *min_lambda_ratio, "be at least 1e-12 and less than 1");
     if constexpr (std::same_as<P, ScadPenalty>)
-      if (!(penalty.a > 2 && penalty.a <= 1e6)) detail::reject(name() + ": a", penalty.a, "be over 2, and at most 1e6");
+      if (!(penalty.a > 2 && penalty.a <= 1e6))
+        detail::refuse_value(name() + ": a", penalty.a, "be over 2, and at most 1e6");
     Problem problem(train, ties, detail::column_weights(train.schema(), keep, term_weights, name()), name());
     if constexpr (std::same_as<P, AdaptiveLassoPenalty>) problem.adapt_weights();
     return problem;
@@ -79,7 +82,7 @@ struct Penalized {
 
   [[nodiscard]] Eigen::VectorXd grid_of(Problem& problem) const {
     if (lambda)
-      detail::reject(name() + ": lambda", *lambda, "be left out to tune or to fit a path, which would ignore it");
+      detail::refuse_value(name() + ": lambda", *lambda, "be left out to tune or to fit a path, which would ignore it");
     const double usual = problem.informative_rows() >= 5 * problem.columns.columns() ? 0.001 : 0.01;
     return detail::geometric_grid(problem.largest_penalty(penalty.alpha),
                                   min_lambda_ratio.value_or(penalty.alpha > 0 ? usual : usual * usual), path_length);

@@ -26,7 +26,8 @@ struct Selection {
       terms = positions_of(train.schema(), fitted.schema.term_names(), "the selector");
     } else {
       static_assert(HasSelected<Fitted<Selector, Data>>, "foldwise: a selector's model needs selected() const");
-      if (!usable(status_of(fitted))) throw Error(concat("in the selection, ", describe(status_of(fitted))));
+      if (!usable(status_of(fitted)))
+        throw Error({"fit_failed"}, concat("in the selection, ", describe(status_of(fitted))));
       terms = terms_used(fitted, train.schema());
     }
     for (const std::string& name : keep) terms.push_back(train.schema().find(name, "the refit: keep"));

@@ -55,8 +55,8 @@ template <class Measure, class P, class Data>
     const Eigen::MatrixXd scores = path.predict(x);
     require_scores(scores.rows(), x.rows());
     if (scores.cols() != size)
-      refuse("a path's predict() gave ", counted(scores.cols(), "column"), " for a grid of ", size);
-    if (!std::isfinite(scores.sum())) throw Error("a held-out score is not finite");
+      refuse({"bad_component"}, "a path's predict() gave ", counted(scores.cols(), "column"), " for a grid of ", size);
+    if (!std::isfinite(scores.sum())) throw Error({"score_not_finite"}, "a held-out score is not finite");
     if constexpr (Measure::needs == Needs::score) {
       for (Index k = 0; k < size; ++k) figures.push_back(metric(outcome, Eigen::VectorXd(scores.col(k))));
     } else {
@@ -88,7 +88,7 @@ struct Tuned {
   [[nodiscard]] auto fit(const Data& train) const {
     if constexpr (check_path_strategy<S, Data>() && check_resampler<R, Data>()) {
       if (!(tolerance >= 0 && tolerance <= 1))
-        detail::reject("Tuned: tolerance", tolerance, "lie in [0, 1], such as 0.1 for 10%");
+        detail::refuse_value("Tuned: tolerance", tolerance, "lie in [0, 1], such as 0.1 for 10%");
       const std::vector<Split> splits = detail::inner_splits(train, resampler, "Tuned");
       const auto fitter = path_fitter(train, splits);
       TuningCurve curve = tune(train, splits, fitter, detail::for_parts_of(train.outcome(), measure<Data>(strategy)));
@@ -132,7 +132,7 @@ struct Tuned {
     } else {
       curve.grid = strategy.grid(data);
     }
-    if (curve.grid.size() == 0) detail::reject("Tuned: the strategy's grid", "empty", "hold at least one point");
+    if (curve.grid.size() == 0) detail::refuse_value("Tuned: the strategy's grid", "empty", "hold at least one point");
     if constexpr (check_metric<Resolved, typename Data::Outcome,
                                decltype(strategy.fit_path(data, curve.grid).at(0))>()) {
       std::vector<detail::FoldCurve> folds(splits.size());

@@ -81,7 +81,7 @@ inline void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& cu
     total += fold.weight;
   }
   curve.folds = std::ssize(folds);
-  if (used.empty()) throw Error("no inner fold could be used for tuning: " + curve.first_reason);
+  if (used.empty()) throw Error({"tuning_failed"}, "no inner fold could be used for tuning: " + curve.first_reason);
   const double folds_a_repeat = static_cast<double>(used.size()) / static_cast<double>(repeats.size());
   curve.mean.setZero(size);
   curve.standard_error.resize(size);
@@ -102,7 +102,8 @@ inline void choose(TuningCurve& curve, Better better, TuningRule rule, double to
   };
   for (Index k = 0; k < curve.grid.size(); ++k)
     if (merit(k) > merit(curve.best)) curve.best = k;
-  if (merit(curve.best) == -infinity) throw Error("no point of the grid has a figure in every inner fold");
+  if (merit(curve.best) == -infinity)
+    throw Error({"tuning_failed"}, "no point of the grid has a figure in every inner fold");
   double allowance = 0;
   if (rule == TuningRule::one_standard_error) allowance = curve.standard_error[curve.best];
   if (rule == TuningRule::within_tolerance) allowance = tolerance * std::abs(curve.mean[curve.best]);

@@ -67,15 +67,17 @@ template <class Data, class S, class R, detail::JudgesRows Measure>
                                           const S& strategy, const R& resampler, const Measure& metric,
                                           const PermutationOptions& options = {}) {
   if (options.permutations < 19)
-    detail::reject("added_value_test: permutations", options.permutations, "be at least 19, for p to reach 0.05");
-  const Rows fixed = detail::positions_of(whole.schema(), clinical, "added_value_test");
+    detail::refuse_value("added_value_test: permutations", options.permutations, "be at least 19, for p to reach 0.05");
+  const Positions fixed = detail::positions_of(whole.schema(), clinical, "added_value_test");
   const Data data = whole.subset(detail::rows_with(whole.predictors(), fixed));
   if (2 * data.rows() < whole.rows())
-    detail::refuse("added_value_test: only ", data.rows(), " of ", whole.rows(),
+    detail::refuse({"too_few_rows"}, "added_value_test: only ", data.rows(), " of ", whole.rows(),
                    " rows have every clinical term; ignore the terms that are mostly missing");
   Positions genes = detail::sequence(data.columns());
   std::erase_if(genes, [&](Index j) { return detail::contains(fixed, data.schema().term_of(j)); });
-  if (genes.empty()) detail::refuse("added_value_test: every term is named as clinical, so there are no genes to test");
+  if (genes.empty())
+    detail::refuse({"no_predictors"},
+                   "added_value_test: every term is named as clinical, so there are no genes to test");
   const Data quiet = data.with_context(data.context().silent());  // progress counts the permutations
   const auto alone = cross_validate(quiet, detail::plain_model_of<Data>(clinical), resampler);
   auto [test, real] = detail::permute_columns(data, strategy, resampler, metric, genes, "the genes", options);

@@ -149,7 +149,7 @@ void require_analysis(const Data& data, const Strategies<Data>& strategies, cons
   }
   if (options.test) in_test_set([&] { FamilyOf<Data>::require_judgeable(*options.test, options.schemes); });
   if (options.permutations != 0 && (options.permutations < 19 || options.permutations > 1'000'000))
-    reject("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
+    refuse_value("the number of permutations", options.permutations, "be 19 to 1000000, or 0 for none");
   if (!options.test) return;
   require_apart(data, options.test->with_predictors(
                           in_test_set([&] { return conform(options.test->predictors(), data.schema()); })));

@@ -99,6 +99,7 @@ template <class Data, class M>
   const Data& data = cv.data();
   if (!(source.outcome() == data.outcome()))
     detail::refuse(
+        {"other_rows"},
         "check_omitted: the covariate must come from the same rows as the validation, in the same order, but the "
         "outcomes differ");
   const Predictors covariate =
@@ -106,7 +107,8 @@ template <class Data, class M>
   const Rows known = covariate.complete_rows();
   const Eigen::MatrixXd values = covariate.subset(known).matrix();
   if (known.empty() || values.colwise().minCoeff() == values.colwise().maxCoeff())
-    detail::refuse("check_omitted: ", detail::quote(name), " does not vary, so there is nothing to check");
+    detail::refuse({"constant_term", name}, "check_omitted: ", detail::quote(name),
+                   " does not vary, so there is nothing to check");
   const Data part = data.subset(known);
 
   OmittedCheck result{.covariate = name, .no_cutoffs = "it is for an outcome with times, at a given one"};

@@ -15,7 +15,7 @@ struct Analysis;
 template <std::same_as<SurvivalData> Data>
 [[nodiscard]] ProportionalHazardsTest test_proportional_hazards(const Analysis<Data>& analysis) {
   const Data& data = analysis.data();
-  if (analysis.model.is_null()) throw Error("the model has no terms");
+  if (analysis.model.is_null()) throw Error({"not_offered"}, "the model has no terms");
   if (analysis.model.has_freeze())
     if (const auto plain = detail::plain_equivalent(analysis.model.freeze(), data))
       return test_proportional_hazards(*plain, detail::as_scored(analysis.model.freeze(), data));

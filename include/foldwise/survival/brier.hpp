@@ -18,8 +18,8 @@ namespace foldwise {
                                                            const std::vector<double>& times,
                                                            const std::optional<SurvivalOutcome>& censoring_from = {}) {
   if (survival.rows() != outcome.size() || survival.cols() != std::ssize(times))
-    detail::reject("the survival matrix", detail::concat(survival.rows(), " x ", survival.cols()),
-                   detail::concat("be rows x times, ", outcome.size(), " x ", times.size()));
+    detail::refuse_value("the survival matrix", detail::concat(survival.rows(), " x ", survival.cols()),
+                         detail::concat("be rows x times, ", outcome.size(), " x ", times.size()));
   const detail::CensoringWeights censoring(outcome, censoring_from);
   Eigen::VectorXi position(outcome.size());
   Eigen::VectorXd case_weight(outcome.size());
@@ -34,7 +34,7 @@ namespace foldwise {
     for (Index i = 0; i < outcome.size(); ++i) {
       const double s = survival(i, k);
       if (!(s >= 0 && s <= 1))
-        detail::reject(detail::concat("the survival probability in row ", i + 1), s, "lie in [0, 1]");
+        detail::refuse_value(detail::concat("the survival probability in row ", i + 1), s, "lie in [0, 1]");
       const std::array as_case_or_control{case_weight[i] * s * s,
                                           h.control_factor * outcome.weight()[i] * (1 - s) * (1 - s)};
       sum += as_case_or_control[position[i] >= h.controls_begin ? 1 : 0];
@@ -79,8 +79,10 @@ struct IntegratedBrier {
   [[nodiscard]] std::vector<double> times() const {
     detail::require_time("IntegratedBrier: from", from);
     detail::require_time("IntegratedBrier: until", until);
-    if (until <= from) detail::reject("IntegratedBrier: until", until, detail::concat("be later than from, ", from));
-    if (intervals < 1 || intervals > 10000) detail::reject("IntegratedBrier: intervals", intervals, "be 1 to 10000");
+    if (until <= from)
+      detail::refuse_value("IntegratedBrier: until", until, detail::concat("be later than from, ", from));
+    if (intervals < 1 || intervals > 10000)
+      detail::refuse_value("IntegratedBrier: intervals", intervals, "be 1 to 10000");
     auto result = detail::filled<double>(intervals + 1, until);
     for (int k = 0; k < intervals; ++k) detail::at(result, k) = from + (until - from) * k / intervals;
     return result;

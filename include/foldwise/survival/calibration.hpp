@@ -34,7 +34,7 @@ template <class = void>
 void require_risks(VectorView risk, Index rows) {
   require_length("the risk", risk.size(), rows);
   for (Index i = 0; i < rows; ++i)
-    if (!(risk[i] >= 0 && risk[i] <= 1)) reject(concat("the risk in row ", i + 1), risk[i], "lie in [0, 1]");
+    if (!(risk[i] >= 0 && risk[i] <= 1)) refuse_value(concat("the risk in row ", i + 1), risk[i], "lie in [0, 1]");
 }
 
 template <class Outcome>

@@ -51,8 +51,8 @@ void require_catalogue_options(const Data& data, const CatalogueOptions& options
   static_cast<void>(positions_of(data.schema(), options.keep, "keep"));
   for (const auto& [column, above, lowest, highest] : Dichotomise{options.dichotomise}.fit(data).cuts) {
     if (lowest > above || highest <= above)
-      refuse("dichotomise: ", lowest > above ? "every" : "no", " value of ", quote(data.schema().column_name(column)),
-             " is over ", above, "; choose a cut-off within its range");
+      refuse({"bad_cutoff"}, "dichotomise: ", lowest > above ? "every" : "no", " value of ",
+             quote(data.schema().column_name(column)), " is over ", above, "; choose a cut-off within its range");
   }
 }
 

@@ -28,7 +28,7 @@ struct Cox {
   int max_iterations = 100;
 
   [[nodiscard]] CoxModel fit(const SurvivalData& train) const {
-    if (max_iterations < 1) detail::reject("Cox: max_iterations", max_iterations, "be at least 1");
+    if (max_iterations < 1) detail::refuse_value("Cox: max_iterations", max_iterations, "be at least 1");
     detail::CoxProblem problem(train, ties, "Cox");
     const Positions columns = detail::sequence(train.columns());
     detail::NewtonResult fit = detail::fit_unpenalized(problem.loss, problem.columns, columns, max_iterations);

@@ -72,7 +72,7 @@ struct Family<Outcome> : FamilyDefaults<Outcome> {
 
   static void require_judgeable(const Data& data, const SchemeOptions& given) {
     if (given.horizons.empty())
-      detail::reject("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
+      detail::refuse_value("the list of horizons", "empty", "hold a time, as in {.horizons = {365}}");
     for (const double horizon : given.horizons) {
       detail::require_time("the horizon", horizon);
       if (std::count(given.horizons.begin(), given.horizons.end(), horizon) > 1)

@@ -55,8 +55,8 @@ template <class Columns>
     const Eigen::VectorXd time = outcome_numbers(table, outcome.time, options);
     for (Index i = 0; i < time.size(); ++i)
       if (time[i] < 0)
-        table.reject(i, table.find(outcome.time), "is a negative time; times count from the start of follow-up",
-                     "negative_time");
+        table.refuse_cell(i, table.find(outcome.time), "is a negative time; times count from the start of follow-up",
+                          "negative_time");
     const Eigen::VectorXi event =
         read_events(table, table.find(outcome.event), outcome.event_values, outcome.censored_values);
     if (event.sum() == 0)

@@ -30,7 +30,7 @@ template <class = void>
 [[nodiscard]] LogRankTest log_rank(const SurvivalOutcome& outcome, const Groups& groups) {
   detail::require_length("log_rank: groups", groups.size(), outcome.size());
   const int count = groups.code_count();
-  if (count < 2 || count > 1000) detail::reject("log_rank: the number of groups", count, "be 2 to 1000");
+  if (count < 2 || count > 1000) detail::refuse_value("log_rank: the number of groups", count, "be 2 to 1000");
   LogRankTest result{{}, {}, Eigen::VectorXd::Zero(count), Eigen::VectorXd::Zero(count)};
   Eigen::MatrixXd variance = Eigen::MatrixXd::Zero(count, count);
   Eigen::VectorXd at_risk(count);
@@ -47,7 +47,9 @@ template <class = void>
     const double n = at_risk.sum();
     result.expected += events / n * at_risk;
     if (n == events) continue;
-    if (n <= 1) detail::refuse("log_rank: weights count as rows, but a risk set weighs only ", n, "; scale them up");
+    if (n <= 1)
+      detail::refuse({"bad_value"}, "log_rank: weights count as rows, but a risk set weighs only ", n,
+                     "; scale them up");
     const double spread = events * (n - events) / (n - 1) / n;
     variance.diagonal() += spread * at_risk;
     for (int g = 0; g < count; ++g) variance.col(g) -= spread * at_risk[g] / n * at_risk;

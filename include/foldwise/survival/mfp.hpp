@@ -91,10 +91,10 @@ struct Mfp {
   };
 
   void validate() const {
-    if (!(select > 0 && select <= 1)) detail::reject("Mfp: select", select, "lie in (0, 1]");
-    if (!(alpha > 0 && alpha <= 1)) detail::reject("Mfp: alpha", alpha, "lie in (0, 1]");
-    if (degree != 1 && degree != 2) detail::reject("Mfp: degree", degree, "be 1 or 2");
-    if (max_cycles < 1) detail::reject("Mfp: max_cycles", max_cycles, "be at least 1");
+    if (!(select > 0 && select <= 1)) detail::refuse_value("Mfp: select", select, "lie in (0, 1]");
+    if (!(alpha > 0 && alpha <= 1)) detail::refuse_value("Mfp: alpha", alpha, "lie in (0, 1]");
+    if (degree != 1 && degree != 2) detail::refuse_value("Mfp: degree", degree, "be 1 or 2");
+    if (max_cycles < 1) detail::refuse_value("Mfp: max_cycles", max_cycles, "be at least 1");
   }
 
   template <class = void>

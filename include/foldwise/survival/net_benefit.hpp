@@ -26,7 +26,8 @@ struct NetBenefit {
 
   template <class = void>
   [[nodiscard]] Estimate operator()(const SurvivalOutcome& outcome, MatrixView survival) const {
-    if (!(threshold > 0 && threshold < 1)) detail::reject("NetBenefit: threshold", threshold, "be a risk in (0, 1)");
+    if (!(threshold > 0 && threshold < 1))
+      detail::refuse_value("NetBenefit: threshold", threshold, "be a risk in (0, 1)");
     const Eigen::VectorXd risk = 1 - survival.col(0).array();
     detail::require_risks(risk, outcome.size());
     const SurvivalOutcome treated = outcome.subset(detail::grouped(risk, {threshold}).back());

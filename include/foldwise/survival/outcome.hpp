@@ -136,7 +136,7 @@ class SurvivalOutcome {
       if (!(body.time[i] >= 0 && body.time[i] < detail::infinity))
         detail::require_time(place("the time"), body.time[i]);
       if (static_cast<unsigned>(body.event[i]) > 1)
-        detail::reject(place("the event"), body.event[i], "be 1 for an event or 0 for censoring");
+        detail::refuse_value(place("the event"), body.event[i], "be 1 for an event or 0 for censoring");
     }
   }
 
@@ -179,7 +179,7 @@ template <class = void>
   detail::require_time("censor_at: time", time);
   const SurvivalOutcome& whole = data.outcome();
   const Eigen::VectorXi event = whole.event_by(time);
-  if (event.sum() == 0) detail::reject("censor_at: time", time, "be no earlier than the first event");
+  if (event.sum() == 0) detail::refuse_value("censor_at: time", time, "be no earlier than the first event");
   return data.with_outcome(
       {whole.time().cwiseMin(time), event, {whole.weight(), whole.stratum(), whole.rounding() == 0}});
 }

@@ -65,7 +65,7 @@ template <class = void>
   Eigen::VectorXd g(sets.fraction.size());
   for (Index i = 0, term = 0; i < sets.at_risk; ++i)
     if (sets.event_weight[i] > 0) g[term++] = at(by_time, rows_until(table, outcome.time()[at(sets.order, i)]) - 1);
-  if (!g.allFinite()) refuse("an event at time 0 has no logarithm; use another TimeScale");
+  if (!g.allFinite()) refuse({"bad_value"}, "an event at time 0 has no logarithm; use another TimeScale");
   return g.array() - g.minCoeff();
 }
 
@@ -78,10 +78,12 @@ template <class = void>
 [[nodiscard]] ProportionalHazardsTest test_proportional_hazards(const CoxModel& model, const SurvivalData& data,
                                                                 TimeScale scale = TimeScale::kaplan_meier) {
   if (model.status() != FitStatus::converged)
-    throw Error(detail::concat("the proportional-hazards test needs a finite fit, but ", describe(model.status())));
+    throw Error({"fit_failed"},
+                detail::concat("the proportional-hazards test needs a finite fit, but ", describe(model.status())));
   detail::RiskSweep sweep = detail::sweep_at(model, data);
   if (!(std::abs(sweep.value - model.log_likelihood()) <= 1e-6 * (1 + std::abs(sweep.value))))
-    detail::refuse("the proportional-hazards test was given other data than the model's; pass its training data");
+    detail::refuse({"other_rows"},
+                   "the proportional-hazards test was given other data than the model's; pass its training data");
   const detail::RiskSets& sets = sweep.sets;
   const Index p = model.schema().columns();
   detail::Standardizer columns(conform(data.predictors(), model.schema()).subset(sets.order), sets.weight);

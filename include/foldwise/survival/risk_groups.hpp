@@ -28,10 +28,10 @@ template <Model M>
 [[nodiscard]] std::vector<double> risk_cutoffs(const M& model, const SurvivalData& train,
                                                const RiskGroupOptions& options = {}) {
   if (options.quantiles.empty() || options.quantiles.size() > 20)
-    detail::reject("risk groups: the number of quantiles", options.quantiles.size(), "be 1 to 20");
+    detail::refuse_value("risk groups: the number of quantiles", options.quantiles.size(), "be 1 to 20");
   for (double last = 0; const double share : options.quantiles)
     if (!(share > std::exchange(last, share) && share < 1))
-      detail::reject("risk groups: a quantile", share, "lie in (0, 1), above the one before it");
+      detail::refuse_value("risk groups: a quantile", share, "lie in (0, 1), above the one before it");
   const Eigen::VectorXd scores = detail::checked_scores(model, train.predictors());
   // With tied scores a quantile may be the highest of them, which would leave no row above it.
   const double highest = scores.maxCoeff();
@@ -97,7 +97,7 @@ class RiskGroups {
   [[nodiscard]] ConfidenceInterval hazard_ratio(Index group, Index versus = 0) const {
     detail::require_position("the risk group", group, size());
     detail::require_position("the risk group", versus, size());
-    if (group == versus) detail::refuse("a hazard ratio needs two different risk groups");
+    if (group == versus) detail::refuse({"bad_value"}, "a hazard ratio needs two different risk groups");
     const std::string where = repeats_.size() > 1 ? ", in at least one repeat" : "";
     double log_ratio = 0;
     double error = 0;
@@ -186,7 +186,8 @@ template <class M>
                                      const std::vector<double>& cutoffs) {
   if (cutoffs.empty() || !std::isfinite(std::accumulate(cutoffs.begin(), cutoffs.end(), 0.0)) ||
       !std::is_sorted(cutoffs.begin(), cutoffs.end()))
-    detail::refuse("risk groups: the cut-offs must be one or more, increasing, as risk_cutoffs() gives them");
+    detail::refuse({"bad_value"},
+                   "risk groups: the cut-offs must be one or more, increasing, as risk_cutoffs() gives them");
   return {external.data(), {detail::grouped(external.scores().front().values.col(0), cutoffs)}, true};
 }
 

@@ -32,7 +32,7 @@ struct RocCurve {
 
   template <class = void>
   [[nodiscard]] RocPoint at(double cutoff) const {
-    if (std::isnan(cutoff)) detail::reject("the cut-off", cutoff, "be a number");
+    if (std::isnan(cutoff)) detail::refuse_value("the cut-off", cutoff, "be a number");
     const auto above =
         std::partition_point(points.begin(), points.end(), [&](const RocPoint& p) { return p.cutoff <= cutoff; });
     return {cutoff, above[-1].sensitivity, above[-1].specificity};
@@ -199,7 +199,7 @@ template <class = void>
                                  const RocOptions& options = {}) {
   const detail::RocAnalysis<> analysis(outcome, scores, options.estimator, options.censoring_from);
   const detail::Horizon horizon = analysis.horizon(time);
-  if (!horizon.undefined.empty()) throw Error("the ROC curve is undefined: " + horizon.undefined);
+  if (!horizon.undefined.empty()) throw Error({"undefined"}, "the ROC curve is undefined: " + horizon.undefined);
   return analysis.curve(horizon);
 }
 

@@ -29,11 +29,11 @@ template <class Columns>
     const auto [entry, added] = roles.try_emplace(table.find(name), role);
     // Labels, which come last, may serve twice: a site may be both batch and stratum.
     if (!added && entry->second != "batch" && entry->second != "subject")
-      refuse("the column ", quote(name), " is named as both the ", entry->second, " and the ", role,
-             "; name two columns");
+      refuse({"two_roles", std::string(name)}, "the column ", quote(name), " is named as both the ", entry->second,
+             " and the ", role, "; name two columns");
   };
   for (const auto& [role, name] : columns.outcome_roles()) {
-    if (name.empty()) refuse("name the ", role, " column");
+    if (name.empty()) refuse({"role_missing"}, "name the ", role, " column");
     add(role, name);
   }
   add("weight", columns.weight);
@@ -182,7 +182,7 @@ template <class Columns>
   if (!columns.offset.empty()) options.offset = table.numbers(columns.offset);
   for (Index i = 0; i < options.weight.size(); ++i)
     if (options.weight[i] <= 0)
-      table.reject(i, table.find(columns.weight), "is not a positive weight; remove the row instead");
+      table.refuse_cell(i, table.find(columns.weight), "is not a positive weight; remove the row instead");
   for (const Index column : columns_of(table, columns.trust)) options.trust.push_back(table.name(column));
   for (const Index column : columns_of(table, columns.keep)) options.trust.push_back(table.name(column));
   return options;
@@ -208,7 +208,7 @@ template <class Columns>
     if (left_out.contains(table.find(gene))) {
       left_out.insert(j);
     } else if (!cq.contains(table.find(gene))) {
-      refuse(quote(gene),
+      refuse({"raw_cq", std::string(gene)}, quote(gene),
              " has a calibrator, so it is raw Cq; list it as such (`cq`, with `references`), or ignore it");
     }
   }

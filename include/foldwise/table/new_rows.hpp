@@ -31,8 +31,8 @@ inline void read_category(const Table& table, Index column, const Term& term, Ma
     } else if (table.is_missing(i, column)) {
       out.row(i).setConstant(missing);
     } else {
-      table.reject(i, column, "is a category that the model was not trained on; it knows " + listed(term.levels),
-                   "unknown_level");
+      table.refuse_cell(i, column, "is a category that the model was not trained on; it knows " + listed(term.levels),
+                        "unseen_category");
     }
   }
 }
@@ -49,7 +49,8 @@ inline void require_columns(const Table& table, const Schema& schema, const std:
     calibrator = calibrator || term.role == Term::Role::calibrator;
   }
   if (!absent.empty())
-    refuse(table.source(), " has no column ", listed(absent), ", which the model needs; add what is lacking",
+    refuse({"no_such_column", absent.front()}, table.source(), " has no column ", listed(absent),
+           ", which the model needs; add what is lacking",
            calibrator ? " (name the `calibrators` when you read the exports)" : "");
 }
 

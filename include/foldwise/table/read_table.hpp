@@ -29,28 +29,29 @@ namespace detail {
 
 inline void require_table_size(const std::string& source, std::uintmax_t bytes) {
   if (bytes > largest_table_bytes)
-    refuse(source, " is larger than 2 GB; load it yourself and lend the matrix with borrow()");
+    refuse({"too_large"}, source, " is larger than 2 GB; load it yourself and lend the matrix with borrow()");
 }
 
 /// The text as the tokenizer takes it: with no byte-order mark, and ending in a line feed.
 [[nodiscard]] inline std::string checked_text(const std::string& source, std::string text) {
   require_table_size(source, text.size());
   if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0"))
-    refuse(source, " is a workbook or an archive; save the sheet as CSV");
+    refuse({"not_text"}, source, " is a workbook or an archive; save the sheet as CSV");
   if (text.find('\0') != std::string_view::npos)
-    refuse(source, " is not UTF-8 text (it may be UTF-16); save it as CSV UTF-8");
+    refuse({"not_text"}, source, " is not UTF-8 text (it may be UTF-16); save it as CSV UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (!text.ends_with('\n')) text += '\n';
   return text;
 }
 
 [[noreturn]] inline void refuse_quote(const std::string& source, std::uint32_t line) {
-  refuse(source, ", line ", line,
+  refuse({"bad_quotes", {}, {}, line}, source, ", line ", line,
          ": a quoted cell is not closed properly, or a quote stands alone; close it, and double any quote inside it");
 }
 
 inline void require_within_limits(const std::string& source, const Tokens& tokens) {
-  if (!tokens.too_large.empty()) refuse(source, ", ", tokens.too_large, "; check that it is the table that you meant");
+  if (!tokens.too_large.empty())
+    refuse({"too_large"}, source, ", ", tokens.too_large, "; check that it is the table that you meant");
 }
 
 /// Counts the rows from the header on. In a table of one column, a blank line is an empty row.
@@ -68,7 +69,7 @@ inline void number_rows(TableText& table, const Record& header, std::vector<Reco
   std::error_code ignored;
   std::ifstream file(path, std::ios::binary);
   if (!file || std::filesystem::is_directory(path, ignored))
-    refuse("cannot open ", source, "; check that it is the name of a file that you may read");
+    refuse({"cannot_read"}, "cannot open ", source, "; check that it is the name of a file that you may read");
   const std::uintmax_t size =
       std::filesystem::is_regular_file(path, ignored) ? std::filesystem::file_size(path, ignored) : 0;
   require_size(source, size);
@@ -83,7 +84,7 @@ inline void number_rows(TableText& table, const Record& header, std::vector<Reco
     text.resize(before + static_cast<std::size_t>(file.gcount()));
     require_size(source, text.size());
   }
-  if (file.bad()) refuse("reading ", source, " failed part of the way; check the disk, and try again");
+  if (file.bad()) refuse({"cannot_read"}, "reading ", source, " failed part of the way; check the disk, and try again");
   return text;
 }
 
@@ -94,9 +95,10 @@ template <class = void>
 [[nodiscard]] Table parse_table(std::string text, const TableOptions& options = {},
                                 const std::string& source = "the table") {
   if (options.decimal && *options.decimal != '.' && *options.decimal != ',')
-    detail::reject("the decimal mark", *options.decimal, "be '.' or ','");
+    detail::refuse_value("the decimal mark", *options.decimal, "be '.' or ','");
   if (options.delimiter && std::string_view("\"\r\n").find(*options.delimiter) != std::string_view::npos)
-    detail::refuse("the delimiter is a quote or a line ending; it must be another character, such as a comma");
+    detail::refuse({"bad_value"},
+                   "the delimiter is a quote or a line ending; it must be another character, such as a comma");
   const auto table = std::make_shared<detail::TableText>();
   table->source = source;
   table->text = detail::checked_text(source, std::move(text));
@@ -104,13 +106,14 @@ template <class = void>
   table->tokens = detail::Tokenizer(table->text, delimiter).read();
   if (table->tokens.bad_quote_line != 0) detail::refuse_quote(source, table->tokens.bad_quote_line);
   detail::require_within_limits(source, table->tokens);
-  if (table->tokens.records.empty()) detail::refuse(source, " is empty; it must have a header and at least one row");
+  if (table->tokens.records.empty())
+    detail::refuse({"no_rows"}, source, " is empty; it must have a header and at least one row");
 
   const auto skipped = static_cast<Index>(detail::find_header(*table));
   std::vector<detail::Record> records = std::move(table->tokens.records);
   const detail::Record header = detail::at(records, skipped);
   records.erase(records.begin(), records.begin() + skipped + 1);
-  if (records.empty()) detail::refuse(source, " has no rows below its header on line ", header.line);
+  if (records.empty()) detail::refuse({"no_rows"}, source, " has no rows below its header on line ", header.line);
   detail::name_columns(*table, header, records);
   table->formats =
       options.decimal ? std::vector(table->names.size(), detail::NumberFormat{.mark = *options.decimal, .stated = true})

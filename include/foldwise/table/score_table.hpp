@@ -31,7 +31,7 @@ void require_no_stray_code(const Table& table, const NewRowColumns& columns, con
   for (const OutOfRange& each : outside)
     if (const std::optional<Index> column = table.column_named(each.term);
         column && is_stray_code(each.value, each.lowest, each.highest) && !is_trusted(table, columns, *column))
-      reject_stray_code(table, each.row, *column, each.value, each.lowest, each.highest);
+      refuse_stray_code(table, each.row, *column, each.value, each.lowest, each.highest);
 }
 
 }  // namespace detail

@@ -134,30 +134,33 @@ class Table {
     return {std::move(code), name(column), row_number(row), line(row)};
   }
 
-  [[noreturn]] void reject(Index row, Index column, std::string_view problem, std::string code = "bad_cell") const {
+  [[noreturn]] void refuse_cell(Index row, Index column, std::string_view problem,
+                                std::string code = "bad_cell") const {
     detail::refuse(cause(std::move(code), row, column), place(row, column), ": ", detail::quote(text(row, column)), ' ',
                    problem);
   }
 
   /// Says why a cell is no usable number. `remedy` is offered if it is plain text.
-  [[noreturn]] void reject_number(Index row, Index column, std::string_view remedy = {}) const {
+  [[noreturn]] void refuse_number(Index row, Index column, std::string_view remedy = {}) const {
     const std::string cell = text(row, column);
     if (detail::at(body_->formats, column).read(cell))
-      reject(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing", "too_large");
+      refuse_cell(row, column, "is infinite or over 1e100; correct it, or leave it empty if it is missing",
+                  "too_large");
     if (detail::looks_numeric(cell))
-      reject(row, column,
-             "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
-             "state the decimal mark (`decimal`: point or comma)",
-             "ambiguous_number");
+      refuse_cell(row, column,
+                  "has a comma or point that is ambiguous, or unlike the file's other numbers; correct it, or "
+                  "state the decimal mark (`decimal`: point or comma)",
+                  "ambiguous_number");
     if (detail::says_undetected(cell))
-      reject(row, column, "is a non-detect; list the columns of raw Cq as such (`cq`, with `references`)", "raw_cq");
+      refuse_cell(row, column, "is a non-detect; list the columns of raw Cq as such (`cq`, with `references`)",
+                  "raw_cq");
     if (detail::looks_like_date(cell))
-      reject(row, column,
-             detail::concat("is a date, and not a number; a time is given as the span between two dates, "
-                            "such as the days from diagnosis",
-                            remedy),
-             "date_for_number");
-    reject(
+      refuse_cell(row, column,
+                  detail::concat("is a date, and not a number; a time is given as the span between two dates, "
+                                 "such as the days from diagnosis",
+                                 remedy),
+                  "date_for_number");
+    refuse_cell(
         row, column,
         detail::concat("is not a number; correct it, or if it stands for a missing value, say so (`missing`)", remedy),
         "not_a_number");
@@ -168,7 +171,7 @@ class Table {
     const Index column = find(name);
     Eigen::MatrixXd result(rows(), 1);
     const Index bad = read_numbers({column}, result).front();
-    if (bad >= 0) reject_number(bad, column);
+    if (bad >= 0) refuse_number(bad, column);
     return result;
   }
 

@@ -29,7 +29,7 @@ void require_one_spelling(const Table& table, Index column, const std::vector<st
   for (Index i = 0; i < table.rows(); ++i) {
     const Index first = first_row.try_emplace(lower_case(at(labels, i)), i).first->second;
     if (at(labels, first) != at(labels, i))
-      table.reject(
+      table.refuse_cell(
           i, column,
           concat("differs only in letter case from ", quote(at(labels, first)), " on line ", table.line(first),
                  "; spell them alike, or if they are meant to differ, list the column as categorical (`categorical`)"));
@@ -46,10 +46,10 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
       ". If the column holds categories, list it as categorical (`categorical`); if it is no predictor, ignore it "
       "(`ignore`)";
   const auto gaps = std::count(labels.begin(), labels.end(), "");
-  if (2 * numbers >= table.rows() - gaps) table.reject_number(first_bad, column, remedy);
-  table.reject(std::find_if(labels.begin(), labels.end(), number) - labels.begin(), column,
-               concat("is a number in a column of text, such as ", quote(at(labels, first_bad)),
-                      "; make them all one or the other", remedy));
+  if (2 * numbers >= table.rows() - gaps) table.refuse_number(first_bad, column, remedy);
+  table.refuse_cell(std::find_if(labels.begin(), labels.end(), number) - labels.begin(), column,
+                    concat("is a number in a column of text, such as ", quote(at(labels, first_bad)),
+                           "; make them all one or the other", remedy));
 }
 
 [[nodiscard]] inline std::vector<std::string> levels_of(const Table& table, Index column,
@@ -58,7 +58,7 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   levels.erase("");
   const Index most = declared ? most_levels : std::clamp<Index>(table.rows() / 2, 2, most_undeclared_levels);
   if (std::ssize(levels) > most)
-    refuse(table.source(), ", column ", quote(table.name(column)), " holds ", levels.size(),
+    refuse({"too_large"}, table.source(), ", column ", quote(table.name(column)), " holds ", levels.size(),
            " different texts, such as ", quote(*levels.begin()), ", in ", table.rows(),
            " rows; if it names patients with several rows, make it the subject (`subject`); if it is any other "
            "identifier or a note, ignore it (`ignore`)",
@@ -67,7 +67,8 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
   if (levels.size() == 1 && !declared)
     for (Index i = 0; i < table.rows(); ++i)
       if (table.text(i, column).empty())
-        refuse(table.place(i, column), " is empty, and the column's only value is ", quote(*levels.begin()),
+        refuse(table.cause("ambiguous_blank", i, column), table.place(i, column),
+               " is empty, and the column's only value is ", quote(*levels.begin()),
                "; if empty means another category, write that in, and if it means unknown, write NA");
   // A term needs a column to be missing in, so it gets levels that no row has.
   std::vector<std::string> result(levels.begin(), levels.end());

@@ -97,7 +97,7 @@ class BootstrapValidation {
 
   template <detail::JudgesRows Measure>
   [[nodiscard]] Estimate point_632_plus(const Measure& metric) const {
-    if (by_ == Draw::batches) detail::refuse(not_for_batches);
+    if (by_ == Draw::batches) detail::refuse({"not_offered"}, not_for_batches);
     return blend<Measure>({apparent(metric), samples_.averaged(metric).estimate(), no_information(metric)});
   }
 

@@ -52,7 +52,7 @@ template <class Observe>
 [[nodiscard]] std::vector<Calibration::Group> calibration_groups(VectorView predicted, VectorView weight,
                                                                  std::optional<int> wanted, Index size,
                                                                  const Observe& observe) {
-  if (wanted && (*wanted < 1 || *wanted > 100)) reject("calibration: groups", *wanted, "be 1 to 100");
+  if (wanted && (*wanted < 1 || *wanted > 100)) refuse_value("calibration: groups", *wanted, "be 1 to 100");
   const int count = wanted.value_or(static_cast<int>(std::clamp<Index>(size / 10, 2, 10)));
   std::vector<double> shares;
   for (int g = 1; g < count; ++g) shares.push_back(static_cast<double>(g) / count);
@@ -79,7 +79,7 @@ template <HeldOut V, class Calibrate>
     });
     if (failure) counts.fail(*failure);
   }
-  if (2 * counts.failed > std::ssize(repeats)) throw Error(counts.first_failure);
+  if (2 * counts.failed > std::ssize(repeats)) throw Error({"undefined"}, counts.first_failure);
   Calibration mean = each.front();
   for (std::size_t g = 0; g < mean.groups.size(); ++g)
     mean.groups[g] = {mean_of(each, [&](const Calibration& one) { return one.groups[g].rows; }).value(),

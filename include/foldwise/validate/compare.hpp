@@ -34,7 +34,8 @@ class Comparison {
       if (entry.name == name) return entry.validation;
       names.push_back(entry.name);
     }
-    detail::refuse("no strategy is named ", detail::quote(name), "; there are ", detail::listed(names));
+    detail::refuse({"no_such_strategy"}, "no strategy is named ", detail::quote(name), "; there are ",
+                   detail::listed(names));
   }
   [[nodiscard]] Validation<Data, AnyModel> operator[](const std::string& name) const&& { return (*this)[name]; }
 
@@ -73,7 +74,7 @@ class Comparison {
 template <class Data, class R>
 [[nodiscard]] Comparison<Data> compare(const Data& data, const std::type_identity_t<Strategies<Data>>& strategies,
                                        const R& resampler) {
-  if (strategies.empty()) detail::reject("compare: the list of strategies", "empty", "hold at least one");
+  if (strategies.empty()) detail::refuse_value("compare: the list of strategies", "empty", "hold at least one");
   std::vector<const AnyStrategy<Data>*> erased;
   std::set<std::string> names;
   for (const auto& [name, strategy] : strategies) {

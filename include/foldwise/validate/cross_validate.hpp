@@ -15,7 +15,7 @@ namespace detail {
 template <class S, class Data>
 [[nodiscard]] Fitted<S, Data> usable_fit(const S& strategy, const Data& train) {
   auto model = strategy.fit(train);
-  if (!usable(status_of(model))) throw Error(std::string(describe(status_of(model))));
+  if (!usable(status_of(model))) throw Error({"fit_failed"}, std::string(describe(status_of(model))));
   return model;
 }
 

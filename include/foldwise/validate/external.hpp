@@ -58,7 +58,7 @@ class ExternalValidation {
 
   ExternalValidation(M model, Data test) : model_(std::move(model)), data_(std::move(test)) {
     if (!usable(status_of(model_)))
-      throw Error(detail::concat("the model cannot be validated: ", describe(status_of(model_))));
+      throw Error({"fit_failed"}, detail::concat("the model cannot be validated: ", describe(status_of(model_))));
     scores_ = detail::in_test_set([&] { return detail::checked_scores(model_, data_.predictors()); });
   }
 
@@ -85,7 +85,8 @@ class ExternalValidation {
 
   template <detail::JudgesRows Measure>
   [[nodiscard]] GroupFigures by_batch(const Measure& metric) const {
-    if (data_.batch().empty()) detail::refuse("by_batch: the test set has no batches; name its batch column");
+    if (data_.batch().empty())
+      detail::refuse({"no_batch"}, "by_batch: the test set has no batches; name its batch column");
     return by_group(data_.batch(), metric);
   }
 
@@ -150,18 +151,20 @@ void require_apart(const Data& train, const Data& test) {
   for (Index i = 0; i < train.subject().size(); ++i) subjects.insert(train.subject().label(i));
   for (Index i = 0; i < test.subject().size(); ++i)
     if (subjects.contains(test.subject().label(i)))
-      refuse("the subject ", quote(test.subject().label(i)), " is", remedy, ", or rename one if they are two people");
+      refuse({"test_in_training"}, "the subject ", quote(test.subject().label(i)), " is", remedy,
+             ", or rename one if they are two people");
   if (train.predictors().shares_values_with(test.predictors())) {
     const std::set<int> ids(train.row_ids().begin(), train.row_ids().end());
     for (const int id : test.row_ids())
-      if (ids.contains(id)) refuse("row ", id + 1, " is", remedy);
+      if (ids.contains(id)) refuse({"test_in_training"}, "row ", id + 1, " is", remedy);
   }
   // Coarse data repeat by chance, but then a row is seldom alone of its kind.
   std::map<std::string, int> count;
   for (const std::string& row : fingerprints(train)) ++count[row];
   const std::vector<std::string> rows = fingerprints(test);
   const auto copies = std::count_if(rows.begin(), rows.end(), [&](const std::string& row) { return count[row] == 1; });
-  if (copies >= 10 && 2 * copies > test.rows()) refuse(copies, " of the ", test.rows(), " test rows are", remedy);
+  if (copies >= 10 && 2 * copies > test.rows())
+    refuse({"test_in_training"}, copies, " of the ", test.rows(), " test rows are", remedy);
 }
 
 /// The test set in the columns that the model was trained on. A term that the model says it does not use may be absent.

@@ -51,7 +51,7 @@ class DrawnFigures {
         bounds_(bounds_of<Measure>()),
         blocks_(blocks_to_draw(data, by, "the bootstrap")) {
     if (options.draws < 20 || options.draws > 1'000'000)
-      reject("the bootstrap: draws", options.draws, "be 20 to 1000000");
+      refuse_value("the bootstrap: draws", options.draws, "be 20 to 1000000");
     require_level("the confidence level", options.level);
     observed_ = Redrawn(for_parts_of(data.outcome(), metric), data.outcome(), models)
                     .figures(Eigen::VectorXi::Ones(data.rows()));
@@ -200,7 +200,8 @@ template <class Measure, class Read, HeldOut First, HeldOut... Others>
     const auto same_rows = [](const Predictions& a, const Predictions& b) { return a.rows == b.rows; };
     if (!std::equal(models.front().begin(), models.front().end(), models.back().begin(), models.back().end(),
                     same_rows))
-      refuse("a paired difference needs both results on the same rows and folds; use compare(), or one test set");
+      refuse({"other_rows"},
+             "a paired difference needs both results on the same rows and folds; use compare(), or one test set");
     result = read(
         BootstrapFigures(first.data(), metric, models, options, First::shares_training ? widening_for_training : 1));
     if (First::shares_training && result.has_ends()) result.method += ", widened for the variation of training";
@@ -222,7 +223,8 @@ template <HeldOut First, HeldOut Second, detail::JudgesRows Measure>
 [[nodiscard]] ConfidenceInterval paired_difference(const First& first, const Second& second, const Measure& metric,
                                                    const IntervalOptions& options = {}) {
   if (!(first.data().outcome() == second.data().outcome()))
-    detail::refuse("a paired difference needs both results on the same rows, but their outcomes differ");
+    detail::refuse({"other_rows"},
+                   "a paired difference needs both results on the same rows, but their outcomes differ");
   ConfidenceInterval result = detail::bootstrap(
       metric, options, [](const auto& figures) { return figures.of_difference(0, 1); }, first, second);
   result.name.insert(0, "difference in ");

@@ -57,7 +57,7 @@ template <class Data, class S, class R, class Measure>
                                            const Measure& metric,
                                            const std::vector<double>& shares = {0.25, 0.5, 0.75, 1}) {
   for (const double share : shares)
-    if (!(share > 0 && share <= 1)) detail::reject("learning_curve: a share", share, "lie in (0, 1]");
+    if (!(share > 0 && share <= 1)) detail::refuse_value("learning_curve: a share", share, "lie in (0, 1]");
   const std::vector<Split> whole = detail::checked_splits(data, resampler);
   const detail::Blocks units = detail::unit_blocks(data);
   LearningCurve curve;

@@ -35,7 +35,7 @@ struct Neighbours {
   if (!(span > 0 && span <= 1)) detail::reject("loess: span", span, "lie in (0, 1]");
   detail::require_length("loess: y", y.size(), x.size());
   if (x.size() == 0 || !std::isfinite(x.sum() + y.sum() + points.sum()))
-    detail::refuse("loess needs at least one row, and finite values throughout");
+    detail::refuse({"bad_value"}, "loess needs at least one row, and finite values throughout");
   const Eigen::VectorXi order = detail::stable_order(x);
   const Eigen::VectorXd xs = detail::take(x, order);
   const Eigen::VectorXd ys = detail::take(y, order);

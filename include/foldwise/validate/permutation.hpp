@@ -83,7 +83,7 @@ class Exchange {
     const auto alone =
         std::count_if(classes_.begin(), classes_.end(), [](const auto& entry) { return entry.second.size() == 1; });
     if (2 * alone > units.count())
-      refuse("permutation: ", alone, " of ", describe_units(data, units),
+      refuse({"cannot_permute"}, "permutation: ", alone, " of ", describe_units(data, units),
              " have no other with the same batches, strata and number of rows ",
              "to trade with; if batches do not matter, set within_batches to false");
   }
@@ -111,7 +111,7 @@ template <class Data, class S, class R, class Measure>
 [[nodiscard]] auto permute_columns(const Data& data, const S& strategy, const R& resampler, const Measure& metric,
                                    const Positions& moved, const std::string& what, const PermutationOptions& options) {
   if (options.permutations < 1 || options.permutations > 1'000'000)
-    reject("permutations", options.permutations, "be 1 to 1000000");
+    refuse_value("permutations", options.permutations, "be 1 to 1000000");
   const Exchange exchange(data, options.within_batches);
   auto real = cross_validate(data.with_context(data.context().silent()), strategy, resampler);
   PermutationTest test{

@@ -34,14 +34,15 @@ inline constexpr std::string_view rows_taken_as_independent =
 
 inline void require_scores(Index count, Index rows) {
   if (count != rows)
-    refuse("predict() gave ", counted(count, "score"), " for ", counted(rows, "row"), "; it must give one a row");
+    refuse({"bad_component"}, "predict() gave ", counted(count, "score"), " for ", counted(rows, "row"),
+           "; it must give one a row");
 }
 
 template <class M>
 [[nodiscard]] Eigen::VectorXd checked_scores(const M& model, const Predictors& x) {
   Eigen::VectorXd scores = model.predict(x);
   require_scores(scores.size(), x.rows());
-  if (!scores.allFinite()) throw Error("a held-out score is not finite");
+  if (!scores.allFinite()) throw Error({"score_not_finite"}, "a held-out score is not finite");
   return scores;
 }
 
@@ -50,8 +51,8 @@ template <class M>
   static_assert(HasSurvival<M>, "foldwise: this needs survival curves; give the model survival(x, times) const");
   Eigen::MatrixXd survival = model.survival(x, times);
   if (survival.rows() != x.rows() || survival.cols() != std::ssize(times))
-    refuse("survival() gave a ", survival.rows(), " x ", survival.cols(), " matrix; it must be rows x times, ",
-           x.rows(), " x ", times.size());
+    refuse({"bad_component"}, "survival() gave a ", survival.rows(), " x ", survival.cols(),
+           " matrix; it must be rows x times, ", x.rows(), " x ", times.size());
   return survival;
 }
 

@@ -79,7 +79,7 @@ class Validation {
   [[nodiscard]] const M& model(std::size_t fold) const& {
     detail::require_position("the fold", static_cast<Index>(fold), counts_.folds);
     const FoldResult<M>& result = folds_[fold];
-    if (!result.model) throw Error(detail::concat("fold ", fold, " failed: ", result.failure));
+    if (!result.model) throw Error({"fold_failed"}, detail::concat("fold ", fold, " failed: ", result.failure));
     return *result.model;
   }
   [[nodiscard]] M model(std::size_t fold) const&& { return model(fold); }
@@ -215,7 +215,7 @@ class Validation {
     std::vector<Predictions> result;
     for (const auto& [repeat, positions] : parts([&](std::size_t s) { return splits()[s].repeat; }))
       result.push_back(gather(positions, Side::test, counts, predict));
-    if (counts.failed > 0) throw Error(counts.remark());
+    if (counts.failed > 0) throw Error({"fold_failed"}, counts.remark());
     return result;
   }
 

@@ -25,7 +25,7 @@ struct Balance {
   template <class Data>
   explicit Balance(const Data& data) : units(unit_blocks(data)) {
     if (data.columns() > most_balanced_columns)
-      refuse("plates can be balanced in at most ", most_balanced_columns, " columns, and the data have ",
+      refuse({"too_large"}, "plates can be balanced in at most ", most_balanced_columns, " columns, and the data have ",
              data.columns(), "; ignore all but the clinical ones");
     std::vector<Eigen::VectorXd> columns;
     const Eigen::MatrixXd outcome = FamilyOf<Data>::balance_columns(data);

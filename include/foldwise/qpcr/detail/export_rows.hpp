@@ -26,7 +26,7 @@ class ExportRows {
         text_(checked_text(source_, std::move(text))) {
     find_header();
     if (const std::string doubled = columns_.doubled(); !doubled.empty())
-      refuse({.code = "duplicate_column", .term = doubled, .line = tokens_.records[header_].line}, source_,
+      refuse({.code = "duplicate_name", .term = doubled, .line = tokens_.records[header_].line}, source_,
              " has two columns named ", quote(doubled), "; remove one");
     find_rows();
   }

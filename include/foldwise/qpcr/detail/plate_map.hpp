@@ -24,14 +24,15 @@ class PlateMap {
       cells.reserve(table.names().size());
       for (Index j = 0; j < table.columns(); ++j) cells.push_back(table.is_missing(i, j) ? "" : table.text(i, j));
       const std::string position = well_position(text_in(cells, Field::position));
-      if (position.empty()) table.reject(i, columns_.cell(Field::position), "is no well, such as A1", "bad_plate_map");
+      if (position.empty())
+        table.refuse_cell(i, columns_.cell(Field::position), "is no well, such as A1", "bad_plate_map");
       if (columns_.has(Field::quantity) && !table.is_missing(i, columns_.cell(Field::quantity)))
         at(cells, columns_.cell(Field::quantity)) =
             digits(table.subset({i}).numbers(table.name(columns_.cell(Field::quantity)))[0]);
       const std::string plate = text_in(cells, Field::plate);
       if (!rows_.try_emplace({plate, position}, std::move(cells)).second)
-        table.reject(i, columns_.cell(Field::position), "is there twice; give each well of a plate one row",
-                     "bad_plate_map");
+        table.refuse_cell(i, columns_.cell(Field::position), "is there twice; give each well of a plate one row",
+                          "bad_plate_map");
     }
   }
 

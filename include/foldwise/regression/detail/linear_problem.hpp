@@ -29,7 +29,7 @@ struct LinearProblem {
         columns(data.predictors(), data.weight()),
         response(data.outcome().response() - LinearScore::offset_of(data.predictors(), has_offset)) {
     data.predictors().require_complete(fitter);
-    if (data.rows() == 0) throw Error("there are no training rows");
+    if (data.rows() == 0) throw Error({"no_rows"}, "there are no training rows");
     const Moments moments(response, columns.share());
     mean = moments.mean;
     scale = moments.scale > 0 ? moments.scale : 1;

@@ -70,7 +70,8 @@ template <class Data>
 /// A block for each batch. Batches that share a subject are joined, since neither may part.
 template <class Data>
 [[nodiscard]] Blocks batch_blocks(const Data& data, const std::string& resampler) {
-  if (data.batch().empty()) refuse(resampler, ": the data have no batches; name the batch column (`batch`)");
+  if (data.batch().empty())
+    refuse({"no_batch"}, resampler, ": the data have no batches; name the batch column (`batch`)");
   DisjointSets batches(data.batch().code_count());
   const Blocks units = unit_blocks(data);
   Eigen::VectorXi batch_of_unit = Eigen::VectorXi::Constant(units.count(), -1);
@@ -99,10 +100,11 @@ inline constexpr int most_repeats = 10000;
 
 inline void require_folds(const std::string& resampler, int folds, int repeats, Index available,
                           const std::string& described) {
-  if (folds < 2) reject(resampler + ": folds", folds, "be at least 2");
-  if (repeats < 1 || repeats > most_repeats) reject(resampler + ": repeats", repeats, concat("be 1 to ", most_repeats));
+  if (folds < 2) refuse_value(resampler + ": folds", folds, "be at least 2");
+  if (repeats < 1 || repeats > most_repeats)
+    refuse_value(resampler + ": repeats", repeats, concat("be 1 to ", most_repeats));
   if (folds > available)
-    refuse(resampler, ": folds is ", folds, " but the data have only ", described,
+    refuse({"too_few_for_folds"}, resampler, ": folds is ", folds, " but the data have only ", described,
            available < 2 ? "; at least 2 are needed" : concat("; use at most ", available, " folds (`folds`)"));
 }
 

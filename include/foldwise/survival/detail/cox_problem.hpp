@@ -85,7 +85,7 @@ struct CoxProblem {
       : loss(data, ties), columns(data.predictors().subset(loss.sweep().sets.order), loss.sweep().sets.weight) {
     data.predictors().require_complete(fitter);
     if (data.outcome().event_count() == 0)
-      throw Error(concat("none of the ", data.rows(), " training rows has an event"));
+      throw Error({"no_events"}, concat("none of the ", data.rows(), " training rows has an event"));
   }
 };
 

@@ -20,7 +20,7 @@ template <class = void>
                                                      const Predictors& covariate, const Rows& known, double time,
                                                      std::vector<double> cutoffs) {
   const Horizon horizon = CensoringWeights(outcome, std::nullopt).horizon(time);
-  if (!horizon.undefined.empty()) throw Error(horizon.undefined);
+  if (!horizon.undefined.empty()) throw Error({"undefined"}, horizon.undefined);
   enum Status : std::uint8_t { unknown, is_case, is_control };
   auto status = filled<Status>(outcome.size(), unknown);
   for (Index i = 0; const int row : outcome.order()) {
@@ -53,7 +53,7 @@ template <class = void>
     }
   };
   for (const double cutoff : cutoffs) {
-    if (!std::isfinite(cutoff)) reject("check_omitted: a cut-off", cutoff, "be finite");
+    if (!std::isfinite(cutoff)) refuse_value("check_omitted: a cut-off", cutoff, "be finite");
     check(cutoff, true);
     check(cutoff, false);
   }

@@ -59,10 +59,10 @@ template <class = void>
   for (const std::string& code : censored) meaning[event_code(code)] = 0;
   for (const std::string& code : events) {
     if (meaning.try_emplace(event_code(code), 1).first->second == 0)
-      refuse(quote(code), " is given both as an event and as censoring; give it as one");
+      refuse({"bad_value"}, quote(code), " is given both as an event and as censoring; give it as one");
     if (!found.contains(event_code(code)))
-      refuse(table.source(), ", column ", quote(table.name(column)), " never holds the event value ", quote(code),
-             "; it holds ", holds);
+      refuse({"no_such_code", table.name(column)}, table.source(), ", column ", quote(table.name(column)),
+             " never holds the event value ", quote(code), "; it holds ", holds);
   }
   if (!events.empty() && censored.empty() && found.size() == meaning.size() + 1)
     for (const std::string& code : found) meaning.try_emplace(code, 0);
@@ -75,11 +75,11 @@ template <class = void>
   for (const auto& [text, rows] : rows_by_text) {
     const auto known = meaning.find(event_code(text));
     if (known == meaning.end())
-      table.reject(rows.front(), column,
-                   concat("is an ambiguous event code; the column holds ", holds,
-                          events.empty() ? ". Use 0 and 1, or say which values are events (`event_values`)"
-                                         : ". Say which values are censoring too (`censored_values`)"),
-                   "ambiguous_event");
+      table.refuse_cell(rows.front(), column,
+                        concat("is an ambiguous event code; the column holds ", holds,
+                               events.empty() ? ". Use 0 and 1, or say which values are events (`event_values`)"
+                                              : ". Say which values are censoring too (`censored_values`)"),
+                        "ambiguous_event");
     for (const Index row : rows) result[row] = known->second;
   }
   return result;

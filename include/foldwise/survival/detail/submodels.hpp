@@ -32,7 +32,8 @@ class Submodels {
     null_loss_ = problem_.loss.evaluate(Eigen::VectorXd::Zero(z_.rows()));
     full_ = fit(z_);
     if (full_.df() > train.outcome().event_count())
-      throw Error(concat("not estimable: ", fitter, " starts from all ", full_.df(), " coefficients, with only ",
+      throw Error({"not_estimable"},
+                  concat("not estimable: ", fitter, " starts from all ", full_.df(), " coefficients, with only ",
                          counted(train.outcome().event_count(), "event")));
   }
 

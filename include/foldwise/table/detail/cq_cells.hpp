@@ -21,7 +21,7 @@ template <class = void>
     const bool undetected = says_undetected(text);
     const double cq = undetected || table.is_missing(i, column) ? missing : cq_number(text);
     if (!undetected && !table.is_missing(i, column) && !(cq > 0 && cq < 100))
-      table.reject(
+      table.refuse_cell(
           i, column,
           "is no Cq; write a number between 0 and 100, Undetermined for a non-detect, or nothing if it was not run");
     result.row(i) << cq, undetected ? 1 : 0;

@@ -65,7 +65,7 @@ void require_one_row_a_patient(const Table& table, Index column, Index outcome) 
   const Index distinct = std::ssize(first_row);
   const bool by_outcome = same_outcome >= 3 && 10 * same_outcome >= 9 * std::ssize(repeats) && outcomes.size() >= 10;
   if (repeats.empty() || distinct < 5 || 25 * distinct < table.rows() || !(by_name || by_outcome)) return;
-  table.reject(
+  table.refuse_cell(
       repeats.front(), column,
       concat("is on line ", table.line(first_row[at(labels, repeats.front())]), " too: there are ", distinct,
              " ids in ", table.rows(),

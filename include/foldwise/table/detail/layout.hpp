@@ -107,8 +107,8 @@ void name_columns(TableText& table, const Record& header, const std::vector<Reco
   for (const Record& record : records) {
     const Index cells = record.count <= width ? record.count : std::max(width, table.tokens.extent(table.text, record));
     if (cells != width)
-      refuse(table.source, ", line ", record.line, " has ", counted(cells, "cell"), " but the header on line ",
-             header.line, " has ", width - shift,
+      refuse({"ragged_row", {}, {}, record.line}, table.source, ", line ", record.line, " has ", counted(cells, "cell"),
+             " but the header on line ", header.line, " has ", width - shift,
              cells > width ? "; name every column, and quote a cell that holds the delimiter"
                            : "; give a missing value an empty cell, and remove notes below the table");
   }
@@ -123,11 +123,12 @@ void name_columns(TableText& table, const Record& header, const std::vector<Reco
         table.has_row_names = true;
         continue;
       }
-      refuse(table.source, ", line ", header.line, ": column ", cell + 1,
+      refuse({"unnamed_column", {}, {}, header.line}, table.source, ", line ", header.line, ": column ", cell + 1,
              " holds values but has no name; name it or remove it");
     }
     if (!table.add_column(name, cell))
-      refuse(table.source, ", line ", header.line, ": two columns are named ", quote(name), "; rename or remove one");
+      refuse({"duplicate_name", std::string(name), {}, header.line}, table.source, ", line ", header.line,
+             ": two columns are named ", quote(name), "; rename or remove one");
   }
 }
 

@@ -7,13 +7,13 @@
 
 namespace foldwise::detail {
 
-[[noreturn]] inline void reject_stray_code(const Table& table, Index row, Index column, double value, double lowest,
+[[noreturn]] inline void refuse_stray_code(const Table& table, Index row, Index column, double value, double lowest,
                                            double highest) {
-  table.reject(row, column,
-               concat("stands far outside the other values, ", significant(lowest), " to ", significant(highest),
-                      ", and looks like a code for a missing one. If it is, give `missing` ",
-                      quote(concat(table.name(column), '=', value)), "; if it is real, `trust` the column"),
-               "stray_code");
+  table.refuse_cell(row, column,
+                    concat("stands far outside the other values, ", significant(lowest), " to ", significant(highest),
+                           ", and looks like a code for a missing one. If it is, give `missing` ",
+                           quote(concat(table.name(column), '=', value)), "; if it is real, `trust` the column"),
+                    "stray_code");
 }
 
 /// Refuses a 999 or the like that stands far outside the column's other `values`. One row is enough, unless chance
@@ -35,7 +35,7 @@ void require_no_stray_code(const Table& table, Index column, VectorView values) 
     if (!is_stray_code(value, lowest, highest)) continue;
     const bool one_is_enough = value < 0 || (value > 100 && table.columns() <= 200);
     if (one_is_enough || std::count(values.begin(), values.end(), value) > 1)
-      reject_stray_code(table, i, column, value, lowest, highest);
+      refuse_stray_code(table, i, column, value, lowest, highest);
   }
 }
 

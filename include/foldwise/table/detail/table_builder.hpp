@@ -21,7 +21,8 @@ class TableBuilder {
   /// Call for every column before the first row.
   void add_column(const std::string& name, const NumberFormat& format = {}) {
     if (!text_->add_column(name, std::ssize(text_->names)))
-      refuse(text_->source, " would have two columns named ", quote(name), "; rename one");
+      refuse({"duplicate_name", std::string(name)}, text_->source, " would have two columns named ", quote(name),
+             "; rename one");
     text_->formats.push_back(format);
   }
 

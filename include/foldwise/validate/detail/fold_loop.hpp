@@ -38,7 +38,7 @@ void require_room_for_folds(const Data& data, const std::vector<Split>& splits, 
 template <class Data, class R>
 [[nodiscard]] std::vector<Split> checked_splits(const Data& data, const R& resampler, std::size_t strategies = 0) {
   std::vector<Split> splits = resampler.splits(data);
-  if (splits.empty()) refuse("the resampler gave no splits; it must give at least one");
+  if (splits.empty()) refuse({"bad_component"}, "the resampler gave no splits; it must give at least one");
   if (strategies > 0) require_room_for_folds(data, splits, strategies);
   int units = 0;
   for (Index i = 0; i < data.rows(); ++i) units = std::max(units, data.unit(i) + 1);
@@ -48,7 +48,8 @@ template <class Data, class R>
     require_rows(split.test, data.rows());
     const Rows train = split.training_rows(data.rows());
     require_rows(train, data.rows());
-    if (split.test.empty() || train.empty()) refuse("split ", s + 1, " must have both training and test rows");
+    if (split.test.empty() || train.empty())
+      refuse({"bad_component"}, "split ", s + 1, " must have both training and test rows");
     for (const Index row : split.test) at(held_out_in, data.unit(row)) = s;
     for (const Index row : train)
       if (at(held_out_in, data.unit(row)) == s)
