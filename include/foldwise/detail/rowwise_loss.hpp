@@ -16,6 +16,7 @@ class RowwiseCurvature {
   void root(MatrixView z, MatrixRef out) const { out = root_.asDiagonal() * z; }
   void curve(MatrixView z, MatrixRef out) const { out = curvature_.asDiagonal() * z; }
 
+  template <class = void>
   void hessian(MatrixView z, MatrixRef out) const {
     out.setZero();
     for (Index first = 0; first < z.rows() && z.cols() > 0; first += gram_block_rows) {
@@ -42,6 +43,7 @@ class SquaredLoss : public RowwiseCurvature {
   SquaredLoss(Eigen::VectorXd response, const Eigen::VectorXd& weight)
       : RowwiseCurvature(weight), response_(std::move(response)) {}
 
+  template <class = void>
   double evaluate(VectorView eta) {
     residual_ = curvature().cwiseProduct(response_ - eta);
     return residual_.dot(response_ - eta) / 2;

@@ -54,6 +54,7 @@ struct Plot {
   }
 
   /// Each height holds until the next point.
+  template <class = void>
   void steps(const std::vector<Point>& points, int style, std::string name = {}) {
     std::vector<Point> corners;
     for (const Point& point : points) {
@@ -70,6 +71,7 @@ struct Plot {
   }
 
   /// The range, the quartiles and the median of at least one value, at the position `centre`.
+  template <class = void>
   void box_plot(double centre, VectorView values, int style, std::string name = {}, double width = 0.6) {
     const std::vector<double> q = detail::quantiles(values, {0, 0.25, 0.5, 0.75, 1});
     whisker({centre, q[0]}, {centre, q[1]}, style);
@@ -78,6 +80,7 @@ struct Plot {
     whisker({centre - width / 2, q[2]}, {centre + width / 2, q[2]}, 4);
   }
 
+  template <class = void>
   void band(std::vector<Point> lower, const std::vector<Point>& upper, int style) {
     lower.insert(lower.end(), upper.rbegin(), upper.rend());
     marks.push_back({Kind::area, std::move(lower), style});
@@ -94,6 +97,7 @@ struct Plot {
   void diagonal() { guide({0, 0}, {1, 1}); }
 
   /// Gives both axes one range.
+  template <class = void>
   void make_square() {
     for (const Mark& mark : marks)
       for (const Point& point : mark.points) {

@@ -22,6 +22,7 @@ struct PlateAudit {
   std::vector<std::string> mixed_plates;  ///< Those with rows of more than one set.
 
   /// The outcome at the 5% level, and the predictors at that level for all of them together, but at least 0.1% each.
+  template <class = void>
   [[nodiscard]] std::vector<std::string> imbalanced() const {
     std::vector<std::string> names;
     for (const Variable& variable : variables)
@@ -31,6 +32,7 @@ struct PlateAudit {
     return names;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const PlateAudit& audit) {
     const auto percent = [](double share) { return detail::fixed(100 * share, 1) + '%'; };
     detail::TextTable table({"variable", "variance between plates", "by chance", "p"});

@@ -25,15 +25,18 @@ struct PlateDesign {
   Index training_plates;
 
   /// Each row's plate, from 1.
+  template <class = void>
   [[nodiscard]] Groups labels() const {
     return by_row([](Index plate) { return static_cast<int>(plate + 1); });
   }
 
   /// Each row's set: "training" or "test".
+  template <class = void>
   [[nodiscard]] Groups sets() const {
     return by_row([&](Index plate) { return std::string(plate < training_plates ? "training" : "test"); });
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const PlateDesign& design) {
     detail::TextTable table({"plate", "set", "samples"}, 2);
     for (Index p = 0; Rows rows : design.plates) {
@@ -61,8 +64,9 @@ namespace detail {
 
 /// Deals the subjects, the largest first, each to the emptiest of as few plates as will hold them. Plates are numbered
 /// from `first`. Returns their number.
-[[nodiscard]] inline Index fill_plates(const Blocks& units, Rows subjects, Index plate_size, Index first,
-                                       Rows& plate_of_unit) {
+template <class = void>
+[[nodiscard]] Index fill_plates(const Blocks& units, Rows subjects, Index plate_size, Index first,
+                                Positions& plate_of_unit) {
   sort_by(subjects, [&](Index u) { return -units.rows[u]; });
   const Index rows = take(units.rows, subjects).sum();
   for (Index plates = (rows + plate_size - 1) / plate_size;; plates += 1 + plates / 100) {
@@ -78,7 +82,8 @@ namespace detail {
 }
 
 /// Swaps subjects with as many rows for as long as that lowers the sum over plates of |sum of features|^2 / size.
-inline void even_out(const Balance& balance, Index plates, Rows& plate_of_unit, Random& random) {
+template <class = void>
+void even_out(const Balance& balance, Index plates, Positions& plate_of_unit, Random& random) {
   Eigen::VectorXd importance = Eigen::VectorXd::Ones(balance.features.rows());
   importance.head(balance.variables.front().width).setConstant(3);  // the outcome matters most
   Eigen::MatrixXd sums = importance.asDiagonal() * balance.sums(plate_of_unit, plates);

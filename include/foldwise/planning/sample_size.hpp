@@ -24,7 +24,8 @@ struct TwoGroups {
 };
 
 /// Schoenfeld: (z(1 - alpha) + z(power))^2 / (p (1 - p) log^2 HR), rounded up.
-[[nodiscard]] inline Index events_needed(const TwoGroups& design) {
+template <class = void>
+[[nodiscard]] Index events_needed(const TwoGroups& design) {
   if (!(design.hazard_ratio > 0 && std::abs(std::log(design.hazard_ratio)) > 1e-4 &&
         design.hazard_ratio < detail::infinity))
     detail::refuse_value("the hazard ratio", design.hazard_ratio, "be positive, and differ from 1");
@@ -141,7 +142,8 @@ inline void require_study(Index coefficients, double r_squared, double largest, 
 }  // namespace detail
 
 /// Riley et al. (2019), for a time to an event. A shrinkage S takes p / ((S - 1) log(1 - R2 / S)) patients.
-[[nodiscard]] inline SampleSize sample_size(const SurvivalStudy& study) {
+template <class = void>
+[[nodiscard]] SampleSize sample_size(const SurvivalStudy& study) {
   const double share = study.event_rate * study.mean_follow_up;
   if (!(study.event_rate > 0 && study.mean_follow_up > 0 && share <= 1))
     detail::refuse(
@@ -168,7 +170,8 @@ inline void require_study(Index coefficients, double r_squared, double largest, 
 }
 
 /// Riley et al. (2019), for a continuous outcome. The shrinkage is Copas's: 1 + (p - 2) / (n log(1 - apparent R2)).
-[[nodiscard]] inline SampleSize sample_size(const ContinuousStudy& study) {
+template <class = void>
+[[nodiscard]] SampleSize sample_size(const ContinuousStudy& study) {
   detail::require_study(study.coefficients, study.r_squared, 1, study.shrinkage);
   const auto p = static_cast<double>(study.coefficients);
   const Index fewest = study.coefficients + 2;

@@ -43,6 +43,7 @@ template <class Data>
 class Chain {
  public:
   /// `values` holds the schema's columns, then the outcome's.
+  template <class = void>
   Chain(Schema schema, Eigen::MatrixXd values, Eigen::VectorXd weight)
       : schema_(std::move(schema)), values_(std::move(values)), weight_(std::move(weight)), columns_(values_, weight_) {
     const Eigen::MatrixXd products = mean_products(columns_.z, weight_);
@@ -61,6 +62,7 @@ class Chain {
   [[nodiscard]] bool has_gaps() const { return !gaps_.empty(); }
 
   /// The schema's columns, completed. It starts from donors drawn blindly.
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd complete(int cycles, int pool, Random random, const Context& context) const {
     Eigen::MatrixXd values = values_;
     Eigen::MatrixXd z = columns_.z;
@@ -80,6 +82,7 @@ class Chain {
   };
 
   /// A category is drawn level by level: whether it is this one, among the rows that are none of the earlier ones.
+  template <class = void>
   void redraw(const Gap& gap, bool blindly, int pool, Random& random, Eigen::MatrixXd& values,
               Eigen::MatrixXd& z) const {
     Rows donors = gap.seen;

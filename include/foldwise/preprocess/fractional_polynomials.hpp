@@ -19,7 +19,8 @@ namespace detail {
 /// A curve without its powers, for the observed `values`. If the least is not positive, the shift is the smallest gap
 /// between values less that least, rounded up to 0.1. The scale is the power of 10 nearest to the shifted mean. There
 /// is none if there are no values, or if rounding or overflow would spoil the powers.
-[[nodiscard]] inline std::optional<Curve> curve_for(Index column, const Eigen::VectorXd& values) {
+template <class = void>
+[[nodiscard]] std::optional<Curve> curve_for(Index column, const Eigen::VectorXd& values) {
   const std::vector<double> sorted = sorted_values(values);
   if (sorted.empty()) return std::nullopt;
   Curve curve{.column = column, .lowest = sorted.front(), .highest = sorted.back()};

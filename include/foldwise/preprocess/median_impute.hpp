@@ -12,7 +12,8 @@ namespace foldwise {
 namespace detail {
 
 /// The weighted median of the observed values: the midpoint if the weight divides evenly, and 0 if there are none.
-[[nodiscard]] inline double observed_median(Eigen::VectorXd values, Eigen::VectorXd weight) {
+template <class = void>
+[[nodiscard]] double observed_median(Eigen::VectorXd values, Eigen::VectorXd weight) {
   Index n = 0;
   for (Index i = 0; i < values.size(); ++i) {
     if (std::isnan(values[i])) continue;
@@ -34,7 +35,8 @@ namespace detail {
 }
 
 /// The indicators of the commonest level; the earliest of equals.
-inline void fill_with_mode(const Predictors& x, Index term, const Eigen::VectorXd& weight, Eigen::VectorXd& fill) {
+template <class = void>
+void fill_with_mode(const Predictors& x, Index term, const Eigen::VectorXd& weight, Eigen::VectorXd& fill) {
   const Index first = x.schema().first_column(term);
   const Index width = x.schema().term(term).width();
 

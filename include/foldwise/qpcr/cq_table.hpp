@@ -85,6 +85,7 @@ class CqTable {
   }
 
   [[nodiscard]] const std::vector<Discordance>& discordant() const { return discordant_; }
+  template <class = void>
   [[nodiscard]] const std::vector<std::string>& left_out() const {
     return left_out_;
   }  ///< For lack of a required target.
@@ -135,6 +136,7 @@ class CqTable {
     }
   }
 
+  template <class = void>
   [[nodiscard]] std::vector<std::string> with_cells(Index sample, std::vector<std::string> before) const {
     const auto text = [](double value) { return std::isnan(value) ? "" : detail::digits(value); };
     for (const CqResult& result : detail::at(results_, sample)) {
@@ -188,6 +190,7 @@ class CqTable {
     return found - sorted.begin();
   }
 
+  template <class = void>
   static void require_one_spelling(const std::vector<std::string>& names, const char* kind) {
     std::map<std::string, std::string> first;
     for (const std::string& name : names)
@@ -251,6 +254,7 @@ class CqTable {
     }
   }
 
+  template <class = void>
   void check_other_wells(const Wells& wells, double limit) {
     for (const Well& well : wells)
       if ((well.role == WellRole::negative_control || well.role == WellRole::unlabelled) && !well.omitted &&

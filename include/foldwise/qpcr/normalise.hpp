@@ -120,6 +120,7 @@ struct NormaliseCq {
     }
   }
 
+  template <class = void>
   [[nodiscard]] CqStep::Gene learn(const CqStep& step, const Eigen::MatrixXd& raw, const std::string& name) const {
     const Schema& schema = step.schema;
     const auto column = [&](const std::string& term) { return schema.first_column(schema.find(term, "NormaliseCq")); };
@@ -147,6 +148,7 @@ struct NormaliseCq {
   }
 
   /// Every candidate must be there in every row, or a fold that chose it could not score the rest.
+  template <class = void>
   [[nodiscard]] CqStep with_all_references(const Predictors& x) const {
     const Schema& schema = x.schema();
     validate(schema);

@@ -44,6 +44,7 @@ class RegressionOutcome {
     return RegressionOutcome(detail::take(response(), rows), detail::take(weight(), rows));
   }
 
+  template <class = void>
   bool operator==(const RegressionOutcome& other) const {
     return size() == other.size() && response() == other.response() && weight() == other.weight();
   }

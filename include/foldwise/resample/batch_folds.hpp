@@ -12,7 +12,8 @@ namespace detail {
 /// Deals shuffled blocks in turn, then tries random moves and swaps, keeping those that lower the sum over folds of
 ///   (its share of the rows)^2 + (its share of the events)^2.
 /// Sums are exact integers and products are rounded once, so the folds are the same on every platform.
-[[nodiscard]] inline Eigen::VectorXi balance(const Blocks& blocks, int folds, Index tries, Random& random) {
+template <class = void>
+[[nodiscard]] Eigen::VectorXi balance(const Blocks& blocks, int folds, Index tries, Random& random) {
   Rows order = sequence(blocks.count());
   random.shuffle(order);
   Eigen::VectorXi fold_of(blocks.count());

@@ -25,6 +25,7 @@ class PooledFit {
   };
 
   /// `estimates` is columns x fits. `complete_df` is the residual degrees of freedom, were nothing missing.
+  template <class = void>
   PooledFit(Schema schema, const Eigen::MatrixXd& estimates, Eigen::MatrixXd mean_covariance, double complete_df)
       : schema_(std::move(schema)),
         m_(static_cast<double>(estimates.cols())),
@@ -38,9 +39,13 @@ class PooledFit {
   }
 
   [[nodiscard]] const Eigen::VectorXd& coefficients() const { return estimate_; }
-  [[nodiscard]] Eigen::MatrixXd covariance() const { return within_ + between_; }
+  template <class = void>
+  [[nodiscard]] Eigen::MatrixXd covariance() const {
+    return within_ + between_;
+  }
 
   /// All but the name are NaN for a column that is aliased in every fit.
+  template <class = void>
   [[nodiscard]] Coefficient test(Index column, double level = 0.95) const {
     detail::require_position("a column index", column, estimate_.size());
     const std::string name = schema_.column_name(column);
@@ -58,6 +63,7 @@ class PooledFit {
 
   /// The pooled Wald test that a term has no effect. For several columns it is D1 of Li, Raghunathan and Rubin (1991),
   /// with its degrees of freedom lowered as for one coefficient.
+  template <class = void>
   [[nodiscard]] double p_value(const std::string& term) const {
     const Index position = schema_.find(term, "the pooled fit");
     const Index first = schema_.first_column(position);
@@ -78,6 +84,7 @@ class PooledFit {
     return detail::f_test_p_value(df / (df + wald.statistic / (1 + increase)), k, df);
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const PooledFit& fit) {
     const auto text = [](double value) { return detail::cell_of(value, 4); };
     detail::TextTable table({"term", "coefficient", "s.e.", "lower 95%", "upper 95%", "p", "missing information"});

@@ -66,7 +66,8 @@ struct FoldCurve {
 };
 
 /// Repeats reuse the same rows, so the standard error is that of one repeat's folds.
-inline void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& curve) {
+template <class = void>
+void summarise_folds(const std::vector<FoldCurve>& folds, TuningCurve& curve) {
   const Index size = curve.grid.size();
   std::vector<const FoldCurve*> used;
   std::set<int> repeats;

@@ -31,6 +31,7 @@ struct OmittedCheck {
   Estimate adjusted_p = missing;
   std::vector<std::string> cautions{};
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const OmittedCheck& check) {
     const auto p = [](const Estimate& value) {
       return value.has_value() ? "p " + detail::p_value_text(value.value()) : "no test: " + value.reason();

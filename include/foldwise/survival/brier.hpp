@@ -14,9 +14,10 @@ namespace foldwise {
 
 /// Graf's score at each time, from survival probabilities (rows x times): the weighted mean of S^2 / G(T-) over the
 /// cases and (1 - S)^2 / G(t) over the controls. Rows censored earlier add 0.
-[[nodiscard]] inline std::vector<Estimate> brier_over_time(const SurvivalOutcome& outcome, MatrixView survival,
-                                                           const std::vector<double>& times,
-                                                           const std::optional<SurvivalOutcome>& censoring_from = {}) {
+template <class = void>
+[[nodiscard]] std::vector<Estimate> brier_over_time(const SurvivalOutcome& outcome, MatrixView survival,
+                                                    const std::vector<double>& times,
+                                                    const std::optional<SurvivalOutcome>& censoring_from = {}) {
   if (survival.rows() != outcome.size() || survival.cols() != std::ssize(times))
     detail::refuse_value("the survival matrix", detail::concat(survival.rows(), " x ", survival.cols()),
                          detail::concat("be rows x times, ", outcome.size(), " x ", times.size()));

@@ -92,6 +92,7 @@ class SurvivalOutcome {
   [[nodiscard]] double rounding() const { return body_->rounding; }
 
   /// 1 for the rows with an event at or before `horizon`.
+  template <class = void>
   [[nodiscard]] Eigen::VectorXi event_by(double horizon) const {
     return (time().array() <= horizon * (1 + rounding())).select(event(), 0);
   }
@@ -110,6 +111,7 @@ class SurvivalOutcome {
     return SurvivalOutcome(std::move(body));
   }
 
+  template <class = void>
   bool operator==(const SurvivalOutcome& other) const {
     return size() == other.size() && time() == other.time() && event() == other.event() && weight() == other.weight();
   }

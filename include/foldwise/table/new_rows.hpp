@@ -20,7 +20,8 @@ namespace detail {
 }
 
 /// A level that the model knows is that level, even if it reads as a code for a missing value.
-inline void read_category(const Table& table, Index column, const Term& term, MatrixRef out) {
+template <class = void>
+void read_category(const Table& table, Index column, const Term& term, MatrixRef out) {
   out.setZero();
   for (Index i = 0; i < table.rows(); ++i) {
     const std::string label = table.text(i, column);
@@ -37,7 +38,8 @@ inline void read_category(const Table& table, Index column, const Term& term, Ma
   }
 }
 
-inline void require_columns(const Table& table, const Schema& schema, const std::set<std::string>& needed) {
+template <class = void>
+void require_columns(const Table& table, const Schema& schema, const std::set<std::string>& needed) {
   std::set<std::string> present;
   for (const std::string& name : table.names()) present.insert(lower_case(name));
   std::vector<std::string> absent;

@@ -176,7 +176,8 @@ class Table {
   }
 
   /// Fills `out`, rows x columns. Returns for each column the first row that is no number, where it stopped, or -1.
-  [[nodiscard]] Rows read_numbers(const Rows& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
+  template <class = void>
+  [[nodiscard]] Rows read_numbers(const Positions& columns, Eigen::Ref<Eigen::MatrixXd> out) const {
     // The text runs by rows and the matrix by columns. A strip of rows keeps both in cache.
     const Index strip_rows = std::clamp<Index>(8192 / std::max<Index>(1, this->columns()), 8, 64);
     Rows first_bad(columns.size(), -1);

@@ -52,8 +52,9 @@ inline void require_no_numbers(const Table& table, Index column, Index first_bad
                            "; make them all one or the other", remedy));
 }
 
-[[nodiscard]] inline std::vector<std::string> levels_of(const Table& table, Index column,
-                                                        const std::vector<std::string>& labels, bool declared) {
+template <class = void>
+[[nodiscard]] std::vector<std::string> levels_of(const Table& table, Index column,
+                                                 const std::vector<std::string>& labels, bool declared) {
   std::set<std::string> levels(labels.begin(), labels.end());
   levels.erase("");
   const Index most = declared ? most_levels : std::clamp<Index>(table.rows() / 2, 2, most_undeclared_levels);

@@ -49,6 +49,7 @@ struct Figure {
   std::string caution{};  ///< A known bias of this figure on these folds.
 
   /// Adds the parts and the folds of the same figure on other repeats.
+  template <class = void>
   void append(const Figure& more) {
     parts.insert(parts.end(), more.parts.begin(), more.parts.end());
     if (counts.failed == 0) counts.first_failure = more.counts.first_failure;

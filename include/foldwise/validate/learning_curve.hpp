@@ -30,7 +30,8 @@ namespace detail {
 
 /// The training rows of a random `share` of the split's subjects, with as large a share of those that have events. With
 /// one seed, a smaller sample is part of a larger.
-[[nodiscard]] inline Rows part_of_training(const Blocks& units, const Rows& train, double share, Random random) {
+template <class = void>
+[[nodiscard]] Rows part_of_training(const Blocks& units, const Rows& train, double share, Random random) {
   Rows order = train;
   for (Index& row : order) row = units.of_row[row];
   order = distinct(order);

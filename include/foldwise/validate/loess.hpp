@@ -14,6 +14,7 @@ struct Neighbours {
   Index first, count;
   double reach;
 
+  template <class = void>
   Neighbours(const Eigen::VectorXd& sorted, double point, Index nearest) {
     const double* const begin = sorted.data();
     const double* const end = begin + sorted.size();
@@ -30,9 +31,10 @@ struct Neighbours {
 /// Cleveland's loess at each of `points`: a quadratic fitted to the share `span` of the rows that lie nearest, weighted
 /// by (1 - (distance / the farthest one's)^3)^3. Where they have too few distinct values, the degree falls. Each point
 /// takes O(n).
-[[nodiscard]] inline Eigen::VectorXd loess(VectorView x, VectorView y, VectorView points, double span = 0.75,
-                                           const Eigen::VectorXd& weight = {}) {
-  if (!(span > 0 && span <= 1)) detail::reject("loess: span", span, "lie in (0, 1]");
+template <class = void>
+[[nodiscard]] Eigen::VectorXd loess(VectorView x, VectorView y, VectorView points, double span = 0.75,
+                                    const Eigen::VectorXd& weight = {}) {
+  if (!(span > 0 && span <= 1)) detail::refuse_value("loess: span", span, "lie in (0, 1]");
   detail::require_length("loess: y", y.size(), x.size());
   if (x.size() == 0 || !std::isfinite(x.sum() + y.sum() + points.sum()))
     detail::refuse({"bad_value"}, "loess needs at least one row, and finite values throughout");

@@ -37,6 +37,7 @@ class Ranking {
     return lead < 0;
   }
 
+  template <class = void>
   friend std::ostream& operator<<(std::ostream& out, const Ranking& ranking) {
     std::vector<std::string> header{"rank", "strategy"};
     for (const Figure& figure : ranking.entries_.front().figures) header.push_back(figure.name);

@@ -39,7 +39,8 @@ namespace detail {
 }
 
 /// From the apparent and the held-out figures of the same folds.
-[[nodiscard]] inline Figure optimism_of(const Figure& apparent, Figure held_out) {
+template <class = void>
+[[nodiscard]] Figure optimism_of(const Figure& apparent, Figure held_out) {
   const double sign = std::exchange(held_out.better, Better::lower) == Better::higher ? 1 : -1;
   held_out.name.insert(0, "optimism of ");
   if (apparent.counts.failed > held_out.counts.failed) held_out.counts = apparent.counts;

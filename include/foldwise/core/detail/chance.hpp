@@ -31,6 +31,7 @@ struct RankAgreement {
   double gamma = 0;  ///< Goodman and Kruskal's: concordant less discordant pairs, over both. Ties do not count.
   double z = 0;      ///< The size of that difference, in standard deviations under independence.
 
+  template <class = void>
   RankAgreement(VectorView x, VectorView y) {
     const Index n = x.size();
     const std::vector<double> sorted = sorted_values(y);

@@ -22,6 +22,7 @@ class Restated {
         enough_(std::sqrt(2 * (7 + std::log(std::max(1.0, static_cast<double>(columns)))))) {}
 
   /// How well the column keeps the order of the values, where it has any. Gamma is 0 if it is plainly unrelated.
+  template <class = void>
   [[nodiscard]] RankAgreement agreement(VectorView column) const {
     const auto [x, y] = related_part(column);
     return {x, y};
@@ -66,6 +67,7 @@ class Restated {
  private:
   /// The column and the values, on the rows where it has any. Both are empty if their correlation is weak, which
   /// clears most columns without a sort.
+  template <class = void>
   [[nodiscard]] std::pair<Eigen::VectorXd, Eigen::VectorXd> related_part(VectorView column) const {
     Eigen::VectorXd x(values_.size());
     Eigen::VectorXd y(values_.size());

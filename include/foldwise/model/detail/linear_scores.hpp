@@ -29,6 +29,7 @@ struct LinearScores {
   }
 
   /// rows x grid
+  template <class = void>
   [[nodiscard]] Eigen::MatrixXd predict(const Predictors& given) const {
     const Predictors x = conform(given, schema);
     const Eigen::VectorXd start = LinearScore::offset_of(x, has_offset).array() + level;

@@ -57,7 +57,8 @@ struct Balance {
   }
 
   /// The rows on each plate; at least 1.
-  [[nodiscard]] Eigen::VectorXd sizes(const Rows& plate_of_unit, Index plates) const {
+  template <class = void>
+  [[nodiscard]] Eigen::VectorXd sizes(const Positions& plate_of_unit, Index plates) const {
     Eigen::VectorXd result = Eigen::VectorXd::Zero(plates);
     for (Index u = 0; u < units.count(); ++u) result[at(plate_of_unit, u)] += units.rows[u];
     return result.cwiseMax(1);

@@ -17,6 +17,7 @@ struct ImputationColumns {
   Eigen::MatrixXd z;  ///< 0 where a value is missing, and in a constant column.
   Eigen::VectorXd mean, scale;
 
+  template <class = void>
   ImputationColumns(const Eigen::MatrixXd& x, const Eigen::VectorXd& weight)
       : z(Eigen::MatrixXd::Zero(x.rows(), x.cols())), mean(Eigen::VectorXd::Zero(x.cols())), scale(mean) {
     for (Index j = 0; j < x.cols(); ++j) {
@@ -37,7 +38,8 @@ struct ImputationColumns {
 };
 
 /// The weighted mean products of the columns.
-[[nodiscard]] inline Eigen::MatrixXd mean_products(const Eigen::MatrixXd& z, const Eigen::VectorXd& weight) {
+template <class = void>
+[[nodiscard]] Eigen::MatrixXd mean_products(const Eigen::MatrixXd& z, const Eigen::VectorXd& weight) {
   Eigen::MatrixXd result = Eigen::MatrixXd::Zero(z.cols(), z.cols());
   if (z.cols() > 0) add_gram((weight / weight.sum()).cwiseSqrt().asDiagonal() * z, result);
   mirror(result);
@@ -46,8 +48,9 @@ struct ImputationColumns {
 
 /// The columns from which `column` is predicted: all those outside its term if `rows` can bear them, at 3 a column and
 /// up to 60, and otherwise those most correlated with it. Columns past the schema's are the outcome's, and come first.
-[[nodiscard]] inline Rows imputation_predictors(const Eigen::MatrixXd& products, const Schema& schema, Index column,
-                                                Index rows) {
+template <class = void>
+[[nodiscard]] Positions imputation_predictors(const Eigen::MatrixXd& products, const Schema& schema, Index column,
+                                              Index rows) {
   Rows others = sequence(products.cols());
   std::erase_if(others, [&](Index j) {
     return !(products(j, j) > 0) || (j < schema.columns() && schema.term_of(j) == schema.term_of(column));
@@ -61,9 +64,9 @@ struct ImputationColumns {
 
 /// Each column's regression on others, from all the completed sets together. A ridge of columns / rows, on the scale of
 /// correlations, steadies it in a small cohort and fades in a large one.
-[[nodiscard]] inline RegressionFillStep frozen_regressions(const Schema& schema,
-                                                           const std::vector<Eigen::MatrixXd>& completed,
-                                                           const Eigen::VectorXd& weight) {
+template <class = void>
+[[nodiscard]] RegressionFillStep frozen_regressions(const Schema& schema, const std::vector<Eigen::MatrixXd>& completed,
+                                                    const Eigen::VectorXd& weight) {
   const Index n = weight.size();
   Eigen::MatrixXd stacked(n * std::ssize(completed), schema.columns());
   for (Index k = 0; const Eigen::MatrixXd& each : completed) stacked.middleRows(n * k++, n) = each;

@@ -10,8 +10,9 @@ namespace foldwise::detail {
 /// Predictive mean matching (Little 1988): for each of the `recipients`, one of the `donors`. Column `target` of `z` is
 /// regressed on the columns `from` among the donors. Recipients are predicted with coefficients drawn from their
 /// posterior, and each takes at random one of the `pool` donors whose own predictions are nearest.
-[[nodiscard]] inline Rows match_means(const Eigen::MatrixXd& z, const Eigen::VectorXd& weight, Index target, Rows from,
-                                      const Rows& donors, const Rows& recipients, int pool, Random& random) {
+template <class = void>
+[[nodiscard]] Rows match_means(const Eigen::MatrixXd& z, const Eigen::VectorXd& weight, Index target, Positions from,
+                               const Rows& donors, const Rows& recipients, int pool, Random& random) {
   from.resize(std::min(from.size(), donors.size() / 3));
   const auto design = [&](const Rows& rows) {
     Eigen::MatrixXd x = Eigen::MatrixXd::Ones(std::ssize(rows), std::ssize(from) + 1);

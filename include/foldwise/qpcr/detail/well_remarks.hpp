@@ -20,7 +20,8 @@ namespace foldwise::detail {
 }
 
 /// The words that are no known task, each with the sample that it was given to.
-[[nodiscard]] inline std::vector<std::string> unknown_tasks(const Wells& wells) {
+template <class = void>
+[[nodiscard]] std::vector<std::string> unknown_tasks(const Wells& wells) {
   std::set<std::string> tasks;
   for (const Well& well : wells)
     if (well.role == WellRole::unknown_task && !well.omitted)
@@ -29,8 +30,8 @@ namespace foldwise::detail {
 }
 
 /// A sentence for each kind of remark that applies.
-[[nodiscard]] inline std::vector<std::string> remarks_on(const Wells& wells,
-                                                         const std::vector<std::string>& averaged_over) {
+template <class = void>
+[[nodiscard]] std::vector<std::string> remarks_on(const Wells& wells, const std::vector<std::string>& averaged_over) {
   std::vector<std::string> overruled;
   std::vector<std::string> left_out;
   std::vector<std::string> kept;

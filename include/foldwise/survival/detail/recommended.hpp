@@ -15,6 +15,7 @@ namespace foldwise::detail {
 struct CatalogueFit {
   std::string stepwise, others;
 
+  template <class = void>
   explicit CatalogueFit(const SurvivalData& data) {
     const Index columns = data.columns();
     const Index events = data.outcome().event_count();
