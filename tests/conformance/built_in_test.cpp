@@ -56,7 +56,7 @@ TEST_CASE("survival strategies conform") {
   check_strategies<fw::SurvivalData>({{"medians", fw::Pipeline{fw::MedianImpute{}, cox}}}, with_gaps(data), {});
   check_strategies<fw::SurvivalData>(
       {{"imputed", fw::MultiplyImputed{cox, {.imputations = 2, .cycles = 2}}},
-       {"imputed backward", fw::ImputedBackward{.equations = {.imputations = 3, .cycles = 2}}}},
+       {"imputed backward", fw::ImputedBackward<>{.equations = {.imputations = 3, .cycles = 2}}}},
       with_gaps(data), {.row_order = false, .column_order = false, .weights = false});  // random draws
 }
 

@@ -33,10 +33,9 @@ void check_survives(const M& model, const fw::Predictors& x, const std::vector<d
 TEST_CASE("every catalogue strategy, and every other for survival, survives saving and loading") {
   const auto data = sepsis();
   const fw::Predictors fresh = sepsis("test").predictors();
-  for (const auto& [name, strategy] :
-       fw::recommended_strategies(data, {.dichotomise = {{"C2", 4.0}, {"C3", 12.0}}}).strategies) {
-    CAPTURE(name);
-    check_survives(strategy.fit(data), fresh, {7, 14});
+  for (const auto& entry : fw::recommended_strategies(data, {.dichotomise = {{"C2", 4.0}, {"C3", 12.0}}}).strategies) {
+    CAPTURE(entry.name);
+    check_survives(entry.strategy.fit(data), fresh, {7, 14});
   }
   const auto lung = with_all_terms(example_table("lung.csv"), {"inst"});
   check_survives(fw::MultiplyImputed{fw::Mfp{.select = 1, .alpha = 0.5}, {.imputations = 3}}.fit(lung),
@@ -49,9 +48,9 @@ TEST_CASE("every catalogue strategy, and every other for survival, survives savi
 
 TEST_CASE("every linear strategy survives saving and loading") {
   const auto data = diabetes();
-  for (const auto& [name, strategy] : fw::recommended_strategies(data, {.keep = {"sex"}}).strategies) {
-    CAPTURE(name);
-    check_survives(strategy.fit(alternate_rows(data, 0)), alternate_rows(data, 1).predictors());
+  for (const auto& entry : fw::recommended_strategies(data, {.keep = {"sex"}}).strategies) {
+    CAPTURE(entry.name);
+    check_survives(entry.strategy.fit(alternate_rows(data, 0)), alternate_rows(data, 1).predictors());
   }
 }
 

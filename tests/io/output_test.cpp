@@ -120,7 +120,9 @@ TEST_CASE_FIXTURE(Scratch, "a folder of 0.1.0 is proved by its results.json") {
   fs::copy(FOLDWISE_SOURCE_DIR "/tests/io/results-0.1.0", root, fs::copy_options::recursive);
   const Texts written = visible();
   REQUIRE(written.size() > 5);
-  for (const auto& [name, text] : written) {
+  for (const auto& file : written) {
+    const std::string& name = file.first;
+    const std::string& text = file.second;
     CAPTURE(name);
     put({{name, text + "a note\n"}});
     CHECK(REFUSAL(run({{name, "2"}})).code == "file_in_the_way");

@@ -83,7 +83,7 @@ TEST_CASE("an imputed model averages its members, zeros included, and freezes to
 
 TEST_CASE("backward selection by pooled Wald tests stops when every term left is under the level") {
   const auto lung = with_all_terms(example_table("lung.csv"), {"inst"});
-  const auto model = fw::ImputedBackward{.stay = 0.05, .keep = {"age"}}.fit(lung);
+  const auto model = fw::ImputedBackward<>{.stay = 0.05, .keep = {"age"}}.fit(lung);
   const Names left = model.selected();
   CHECK(fw::detail::contains(left, "sex"));
   CHECK(fw::detail::contains(left, "age"));

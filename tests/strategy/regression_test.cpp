@@ -74,8 +74,9 @@ TEST_CASE("the recommended list runs under both schemes, and its winner is descr
   const auto data = simulate_response({.rows = 90, .columns = 40, .batches = 6});
   const auto analysis = fw::analyse(data, {.schemes = {.repeats = 1}, .keep = {"x7"}});
   const auto& rankings = analysis.study;
-  for (const auto& [name, cv] : rankings.conservative().comparison) {
-    CAPTURE(name);
+  for (const auto& entry : rankings.conservative().comparison) {
+    const auto& [name, cv] = entry;
+    CAPTURE(entry.name);
     CHECK(cv.counts().failed == 0);
     CHECK(cv.selection_frequency()["x7"] == (name == "Null model" ? 0 : 1));
   }

@@ -35,9 +35,8 @@ TEST_CASE("the tuning curve is the held-out likelihood of separate fits, and bot
   CHECK(gap(model.tuning().standard_error, error) < 1e-6);
   CHECK(model.lambda() == grid[best]);
   CHECK(gap(model.coefficients(), fw::CoxLasso{.lambda = grid[best]}.fit(data).coefficients()) == 0);
-  CHECK(fw::Tuned{.strategy = lasso, .resampler = fw::KFold{}, .rule = fw::TuningRule::one_standard_error}
-            .fit(data)
-            .lambda() == grid[simplest]);
+  CHECK(fw::Tuned{lasso, fw::KFold{}, fw::UsualMetric{}, fw::TuningRule::one_standard_error}.fit(data).lambda() ==
+        grid[simplest]);
   CHECK(has(printed(model.tuning()), "best chosen"));
 }
 

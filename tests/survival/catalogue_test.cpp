@@ -28,8 +28,9 @@ TEST_CASE("every catalogue strategy gives the same bits alone as in the list, an
   auto strategies = fw::survival_catalogue(data, {.dichotomise = {{"C2", 4.0}, {"C3", 12.0}}, .keep = {"C3", "G4"}});
   CHECK(strategies.size() == 72);
   std::reverse(strategies.begin(), strategies.end());
-  for (const auto& [name, cv] : fw::compare(data, strategies, fw::BatchKFold{.folds = 3})) {
-    CAPTURE(name);
+  for (const auto& entry : fw::compare(data, strategies, fw::BatchKFold{.folds = 3})) {
+    const auto& [name, cv] = entry;
+    CAPTURE(entry.name);
     CHECK(cv.selection_frequency()["C3"] == 1);
     CHECK(cv.selection_frequency()["G4"] == 1);
     for (std::size_t s = 0; s < 3; ++s) {

@@ -69,10 +69,11 @@ TEST_CASE("the hard lasso cases") {
 
 TEST_CASE("paths meet the KKT conditions for every shape and penalty, with ties, strata, weights and offsets") {
   int seed = 0;
-  for (const auto& [rows, columns] : {std::pair{80, 6}, {60, 45}, {40, 600}, {300, 40}}) {
+  for (const auto& shape : {std::pair{80, 6}, {60, 45}, {40, 600}, {300, 40}}) {
+    const auto [rows, columns] = shape;
     for (const double alpha : {1.0, 0.5, 0.02, 0.0}) {
       for (const bool elaborate : {false, true}) {
-        CAPTURE(columns);
+        CAPTURE(shape.second);
         CAPTURE(alpha);
         CAPTURE(elaborate);
         const auto data = simulate({.rows = rows,

@@ -30,11 +30,11 @@ struct FamilyDefaults {
   /// What `read` must be told.
   static constexpr std::array options{FamilyOption{"response", FamilyOption::Kind::column, "The outcome", "y"}};
 
-  /// A table's rows. By default the outcome is made as `Outcome(the first option's column, weights)`.
+  /// A table's rows. By default the outcome is made as `Outcome{the first option's column, weights}`.
   [[nodiscard]] static Data read(const Table& table, const RolesFor<Outcome>& columns) {
     const Data data = data_from(table, columns, [&](const Table& rows, const DataOptions& given) {
-      return Outcome(outcome_numbers(rows, columns.outcome_roles().front().second, given),
-                     detail::checked_weights(given.weight, rows.rows()));
+      return Outcome{outcome_numbers(rows, columns.outcome_roles().front().second, given),
+                     detail::checked_weights(given.weight, rows.rows())};
     });
     Own::require_no_copy(data, data.trusted());
     return data;

@@ -48,17 +48,18 @@ template <class = void>
   Eigen::MatrixXd weighted(x.size(), 3);  // the first three, times the weight
   powers.col(0).setOnes();
   for (Index k = 0; k < points.size(); ++k) {
-    const detail::Neighbours near(xs, points[k], nearest);
-    auto u = powers.col(1).head(near.count).array();
-    auto w = weighted.col(0).head(near.count).array();
-    u = (xs.segment(near.first, near.count).array() - points[k]) / std::max(near.reach, 1e-300);
-    w = prior.segment(near.first, near.count);
+    const detail::Neighbours window(xs, points[k], nearest);
+    auto u = powers.col(1).head(window.count).array();
+    auto w = weighted.col(0).head(window.count).array();
+    u = (xs.segment(window.first, window.count).array() - points[k]) / std::max(window.reach, 1e-300);
+    w = prior.segment(window.first, window.count);
     if (u.abs().minCoeff() < 1) w *= (1 - u.abs().cube()).cube();  // if all are equally far, they count alike
-    powers.col(2).head(near.count) = u * u;
-    powers.col(3).head(near.count) = ys.segment(near.first, near.count);
-    for (Index j = 1; j < 3; ++j) weighted.col(j).head(near.count) = weighted.col(j - 1).head(near.count).array() * u;
+    powers.col(2).head(window.count) = u * u;
+    powers.col(3).head(window.count) = ys.segment(window.first, window.count);
+    for (Index j = 1; j < 3; ++j)
+      weighted.col(j).head(window.count) = weighted.col(j - 1).head(window.count).array() * u;
     Eigen::MatrixXd sums(3, 4);
-    detail::cross_product(weighted.topRows(near.count), powers.topRows(near.count), sums);
+    detail::cross_product(weighted.topRows(window.count), powers.topRows(window.count), sums);
     detail::Cholesky factor;
     Positions dependent;
     factor.factor(sums.leftCols(3), 1e-11 * sums.diagonal(), &dependent);
