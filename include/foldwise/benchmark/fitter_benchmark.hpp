@@ -36,6 +36,7 @@ struct Contender {
   }
 };
 
+/// What `benchmark_fitters` fits, and for how long.
 struct BenchmarkOptions {
   /// The lasso's penalty, as a share of the least that selects nothing. With 0 the fits are unpenalized.
   double lambda_ratio = 0;
@@ -44,6 +45,7 @@ struct BenchmarkOptions {
   double seconds = 0.5;  ///< Each fit is repeated for so long, and the best time counts.
 };
 
+/// Each fitter's time and accuracy on each input.
 struct FitterBenchmark {
   struct Row {
     std::string input, fitter;

@@ -16,6 +16,7 @@
 
 namespace foldwise {
 
+/// The size of one simulated input.
 struct InputShape {
   std::string name;
   Index rows, columns;

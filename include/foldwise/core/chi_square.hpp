@@ -27,6 +27,7 @@ template <class = void>
 
 }  // namespace detail
 
+/// A statistic with its degrees of freedom.
 struct ChiSquareTest {
   double statistic = 0;
   Index df = 0;

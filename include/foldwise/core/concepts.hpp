@@ -37,16 +37,19 @@ concept HasSelected = requires(const M& model) {
   { model.selected() } -> std::convertible_to<std::vector<std::string>>;
 };
 
+/// A slope for each column.
 template <class M>
 concept HasCoefficients = requires(const M& model) {
   { model.coefficients() } -> std::convertible_to<Eigen::VectorXd>;
 };
 
+/// A model that can say that its fit went wrong.
 template <class M>
 concept HasStatus = requires(const M& model) {
   { model.status() } -> std::convertible_to<FitStatus>;
 };
 
+/// A model that can give a `FrozenModel`, and so be saved.
 template <class M>
 concept HasFreeze = requires(const M& model) { model.freeze(); };
 
@@ -88,6 +91,7 @@ template <class M>
 
 // Strategies and transforms
 
+/// Anything that learns from training rows without changing itself.
 template <class S, class Data>
 concept HasConstFit = requires(const S& strategy, const Data& train) { strategy.fit(train); };
 
@@ -95,6 +99,7 @@ concept HasConstFit = requires(const S& strategy, const Data& train) { strategy.
 template <class S, class Data>
 using Fitted = decltype(std::declval<const S&>().fit(std::declval<const Data&>()));
 
+/// A way to get a model from training rows.
 template <class S, class Data>
 concept ModelStrategy = HasConstFit<S, Data> && Model<Fitted<S, Data>>;
 
@@ -119,11 +124,13 @@ concept HasGrid = requires(const S& strategy, const Data& train) {
   { strategy.grid(train) } -> std::same_as<Eigen::VectorXd>;
 };
 
+/// It fits every point of a grid at once.
 template <class S, class Data>
 concept HasFitPath = requires(const S& strategy, const Data& train, const Eigen::VectorXd& grid) {
   { strategy.fit_path(train, grid) } -> Path;
 };
 
+/// A strategy that `Tuned` can tune.
 template <class S, class Data>
 concept PathStrategy = ModelStrategy<S, Data> && HasGrid<S, Data> && HasFitPath<S, Data>;
 
@@ -152,6 +159,7 @@ constexpr bool check_transform() {
 
 // Resamplers
 
+/// It divides a data set's rows into training and test rows.
 template <class R, class Data>
 concept Resampler = requires(const R& resampler, const Data& data) {
   { resampler.splits(data) } -> std::same_as<std::vector<Split>>;
@@ -165,6 +173,7 @@ constexpr bool check_resampler() {
 
 // Metrics
 
+/// The way in which a metric's figure improves.
 enum class Better : std::uint8_t { higher, lower };
 
 /// The values that a metric can take. Its optional member `bounds` keeps the ends of an interval within them.
@@ -189,17 +198,20 @@ enum class Needs : std::uint8_t {
   training_scores_too,
 };
 
+/// It states its direction, and the prediction that it judges.
 template <class M>
 concept DeclaresMetric = requires {
   { M::better } -> std::convertible_to<Better>;
   { M::needs } -> std::convertible_to<Needs>;
 };
 
+/// A metric that is called as `Needs::score` says.
 template <class M, class Outcome>
 concept JudgesScores = M::needs == Needs::score && requires(const M& metric, const Outcome& y, Eigen::VectorXd scores) {
   { metric(y, scores) } -> std::convertible_to<Estimate>;
 };
 
+/// A metric that is called as `Needs::survival` says.
 template <class M, class Outcome>
 concept JudgesSurvival =
     M::needs == Needs::survival && requires(const M& metric, const Outcome& y, Eigen::MatrixXd survival) {
@@ -207,12 +219,14 @@ concept JudgesSurvival =
       { metric(y, survival) } -> std::convertible_to<Estimate>;
     };
 
+/// A metric that is called as `Needs::training_scores_too` says.
 template <class M, class Outcome>
 concept JudgesFolds =
     M::needs == Needs::training_scores_too && requires(const M& metric, const Outcome& y, Eigen::MatrixXd scores) {
       { metric(y, scores, Index{}) } -> std::same_as<std::vector<Estimate>>;
     };
 
+/// It gives a figure for predictions of this outcome.
 template <class M, class Outcome>
 concept Metric =
     DeclaresMetric<M> && (JudgesScores<M, Outcome> || JudgesSurvival<M, Outcome> || JudgesFolds<M, Outcome>);

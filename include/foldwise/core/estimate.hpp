@@ -53,6 +53,7 @@ namespace detail {
 
 }  // namespace detail
 
+/// Either end may be undefined.
 struct Interval {
   Estimate lower, upper;
 };

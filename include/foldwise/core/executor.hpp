@@ -15,6 +15,7 @@
 
 namespace foldwise {
 
+/// A piece of work, given its number.
 using Task = std::function<void(std::size_t)>;
 
 /// `run(count, task)` calls task(0), ..., task(count - 1), in any order and on any threads, and then returns.
@@ -100,12 +101,14 @@ class ThreadBudget {
 
 }  // namespace detail
 
+/// Runs the tasks in order, on the calling thread.
 struct SerialExecutor {
   static void run(std::size_t count, const Task& task) {
     for (std::size_t i = 0; i < count; ++i) task(i);
   }
 };
 
+/// Runs the tasks on threads that it starts, and joins before it returns.
 struct ThreadExecutor {
   int threads = 0;  ///< The calling thread included; 0 is one a core.
 

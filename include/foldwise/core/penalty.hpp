@@ -11,12 +11,14 @@
 
 namespace foldwise {
 
+/// `alpha` is the share of the penalty that is on absolute values. The rest is on half the squares.
 template <class P>
 concept Penalty = requires(const P& penalty) {
   { penalty.alpha } -> std::convertible_to<double>;
   { P::name } -> std::convertible_to<std::string_view>;
 };
 
+/// lambda |b|
 struct LassoPenalty {
   static constexpr std::string_view name = "Lasso";
   static constexpr double alpha = 1;
@@ -24,6 +26,7 @@ struct LassoPenalty {
   bool operator==(const LassoPenalty&) const = default;
 };
 
+/// lambda b^2 / 2
 struct RidgePenalty {
   static constexpr std::string_view name = "Ridge";
   static constexpr double alpha = 0;
@@ -31,6 +34,7 @@ struct RidgePenalty {
   bool operator==(const RidgePenalty&) const = default;
 };
 
+/// lambda (alpha |b| + (1 - alpha) b^2 / 2)
 struct ElasticNetPenalty {
   static constexpr std::string_view name = "ElasticNet";
   double alpha = 0.5;  ///< The lasso's share, from 0 to 1.

@@ -9,6 +9,7 @@
 
 namespace foldwise {
 
+/// How a borrowed matrix lies in memory.
 enum class Layout : std::uint8_t { column_major, row_major };
 
 /// A matrix of predictor values: owned if made from an Eigen matrix or expression, the host's if made by `borrow`.

@@ -10,10 +10,12 @@
 
 namespace foldwise {
 
+/// A place in a plot, in the units of its axes.
 struct Point {
   double x, y;
 };
 
+/// A plot's axis, of numbers or of categories.
 struct Axis {
   std::string label{};
   std::vector<std::string> categories{};  ///< At 0, 1 and so on; on a vertical axis, from the top.

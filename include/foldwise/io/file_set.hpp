@@ -12,6 +12,7 @@
 
 namespace foldwise {
 
+/// A file that is to be written.
 struct NamedText {
   std::string name;  ///< A path inside a folder, with '/' between its parts.
   std::string text;

@@ -13,6 +13,7 @@
 
 namespace foldwise {
 
+/// How samples are to be laid out on plates.
 struct PlateOptions {
   Index plate_size = 0;   ///< The samples that fit in one batch.
   double test_share = 0;  ///< Of the samples, to go on plates of their own for a test set.

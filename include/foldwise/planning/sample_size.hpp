@@ -89,6 +89,7 @@ struct SampleSize {
   }
 };
 
+/// What is expected of a planned study with a time to an event.
 struct SurvivalStudy {
   Index coefficients = 0;       ///< All that are considered.
   double r_squared = missing;   ///< The Cox-Snell R2 that is expected on new patients.
@@ -103,6 +104,7 @@ struct SurvivalStudy {
   }
 };
 
+/// What is expected of a planned study with a continuous outcome.
 struct ContinuousStudy {
   Index coefficients = 0;
   double r_squared = missing;  ///< Expected on new patients.

@@ -15,6 +15,7 @@ namespace foldwise {
 /// Imputation takes time as the square of the columns.
 inline constexpr Index most_imputed_columns = 2000;
 
+/// What `ChainedEquations` makes of training rows.
 template <class Data>
 struct Imputations {
   std::vector<Data> completed;  ///< Just one if nothing was missing.

@@ -28,6 +28,7 @@ enum class NonDetects : std::uint8_t {
   as_missing,      ///< Left to an imputation that follows.
 };
 
+/// How the most stable reference genes are found.
 enum class RankBy : std::uint8_t { genorm, variance };
 
 /// Candidate reference genes, judged on some rows. Variances are in squared log2 units.

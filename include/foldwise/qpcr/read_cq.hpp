@@ -17,6 +17,7 @@
 
 namespace foldwise {
 
+/// What an export may not say for itself.
 struct CqFileOptions {
   std::string plate{};  ///< Its name, where the file has no plate column. By default, the file's.
   /// A row for each well, with a `well` column and any of `sample`, `target`, `task`, `quantity` and `plate`. They

@@ -15,6 +15,7 @@
 
 namespace foldwise {
 
+/// How the wells of one sample and target become one Cq.
 struct ReplicateOptions {
   double limit = usual_cq_limit;  ///< A Cq from here on is a non-detect.
   double largest_spread = 0.5;    ///< Replicates further apart, in cycles, are discordant.

@@ -16,6 +16,7 @@
 
 namespace foldwise {
 
+/// What a well holds.
 enum class WellRole : std::uint8_t {
   sample,
   negative_control,  ///< No template, or no reverse transcription.

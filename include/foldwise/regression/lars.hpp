@@ -132,7 +132,9 @@ struct LeastAngle {
   }
 };
 
+/// Least angle regression: a column that has entered never leaves.
 using Lar = LeastAngle<false>;
+/// The exact lasso path: a column leaves when its coefficient reaches 0.
 using Lasso = LeastAngle<true>;
 
 }  // namespace foldwise

@@ -15,7 +15,9 @@
 
 namespace foldwise {
 
+/// What `Ridge` and `ElasticNet` fit at one penalty.
 using PenalizedLinearModel = PenalizedModel<LinearModel>;
+/// What they fit along a grid of penalties.
 using PenalizedLinearPath = PenalizedPath<LinearPath>;
 
 /// The part of printing a `PenalizedModel` that depends on the outcome.
@@ -98,7 +100,9 @@ struct PenalizedLinearProblem : LinearProblem {
 
 }  // namespace detail
 
+/// Least squares with a `RidgePenalty`. `Penalized` has the options.
 using Ridge = Penalized<detail::PenalizedLinearProblem, RidgePenalty>;
+/// Least squares with an `ElasticNetPenalty`.
 using ElasticNet = Penalized<detail::PenalizedLinearProblem, ElasticNetPenalty>;
 
 }  // namespace foldwise

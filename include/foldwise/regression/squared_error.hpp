@@ -10,6 +10,7 @@
 
 namespace foldwise {
 
+/// The weighted mean of (response - prediction)^2.
 struct MeanSquaredError {
   static constexpr Better better = Better::lower;
   static constexpr Bounds bounds{.lowest = 0};

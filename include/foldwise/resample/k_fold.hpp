@@ -41,6 +41,7 @@ template <class = void>
 
 }  // namespace detail
 
+/// The options of `KFold` and `StratifiedKFold`.
 template <bool Stratified>
 struct BasicKFold {
   int folds = 5;

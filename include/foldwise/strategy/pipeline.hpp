@@ -84,6 +84,7 @@ struct PipelineModel {
   }
 };
 
+/// A fitted transform, then a path of models.
 template <class FittedStep, class P>
 struct PipelinePath {
   FittedStep step;

@@ -13,6 +13,7 @@
 
 namespace foldwise {
 
+/// Which point of a tuning curve is chosen.
 enum class TuningRule : std::uint8_t {
   minimum,             ///< The least held-out loss: the best figure.
   one_standard_error,  ///< The simplest model within one standard error of the best.

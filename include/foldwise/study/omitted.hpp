@@ -14,6 +14,7 @@
 
 namespace foldwise {
 
+/// For `check_omitted`.
 struct OmittedOptions {
   std::optional<double> time{};   ///< The horizon of check (b), which is left out without one.
   std::vector<double> cutoffs{};  ///< On the score; by default its quartiles.

@@ -45,6 +45,7 @@ template <class = void>
   return result;
 }
 
+/// The mean squared error of the predicted survival at `time`, weighted for censoring.
 struct Brier {
   double time = missing;
   std::optional<SurvivalOutcome> censoring_from{};  ///< Rows to estimate G from, in place of those that are scored.

@@ -19,6 +19,7 @@
 
 namespace foldwise {
 
+/// Which strategies the catalogue holds.
 struct CatalogueOptions {
   std::map<std::string, double> dichotomise{};  ///< Expert cut-offs. With any, families also come as `_Fac`.
   std::vector<std::string> keep{};              ///< Terms that stay in every strategy, unpenalized.

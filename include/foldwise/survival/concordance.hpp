@@ -100,6 +100,7 @@ class PairFinder {
 
 }  // namespace detail
 
+/// Among the pairs of rows whose order in time is known, the share that the scores put in that order.
 struct HarrellC {
   static constexpr Better better = Better::higher;
   static constexpr Bounds bounds{0, 1};

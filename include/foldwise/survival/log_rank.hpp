@@ -11,6 +11,7 @@
 
 namespace foldwise {
 
+/// The test, with each group's observed and expected events.
 struct LogRankTest : ChiSquareTest {
   std::vector<std::string> groups;
   Eigen::VectorXd observed, expected;

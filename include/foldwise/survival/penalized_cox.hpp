@@ -122,10 +122,15 @@ struct PenalizedCoxProblem : CoxProblem {
 
 }  // namespace detail
 
+/// A Cox model with a `LassoPenalty`. `Penalized` has the options.
 using CoxLasso = Penalized<detail::PenalizedCoxProblem, LassoPenalty>;
+/// A Cox model with a `RidgePenalty`.
 using CoxRidge = Penalized<detail::PenalizedCoxProblem, RidgePenalty>;
+/// A Cox model with an `ElasticNetPenalty`.
 using CoxElasticNet = Penalized<detail::PenalizedCoxProblem, ElasticNetPenalty>;
+/// A Cox model with an `AdaptiveLassoPenalty`.
 using CoxAdaptiveLasso = Penalized<detail::PenalizedCoxProblem, AdaptiveLassoPenalty>;
+/// A Cox model with a `ScadPenalty`.
 using CoxScad = Penalized<detail::PenalizedCoxProblem, ScadPenalty>;
 
 }  // namespace foldwise

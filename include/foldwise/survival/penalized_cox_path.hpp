@@ -51,7 +51,9 @@ class HazardsPath {
 
 }  // namespace detail
 
+/// What a penalized Cox strategy fits at one penalty.
 using PenalizedCoxModel = PenalizedModel<HazardsModel>;
+/// What it fits along a grid of penalties.
 using PenalizedCoxPath = PenalizedPath<detail::HazardsPath<>>;
 
 /// The part of printing a `PenalizedModel` that depends on the outcome.

@@ -27,6 +27,7 @@ enum class TimeScale : std::uint8_t {
   log,
 };
 
+/// Whether each term's effect changes with time, and whether any does.
 struct ProportionalHazardsTest {
   std::vector<std::pair<std::string, ChiSquareTest>> terms;
   ChiSquareTest global;

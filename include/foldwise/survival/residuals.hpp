@@ -47,6 +47,7 @@ template <class = void>
 
 }  // namespace detail
 
+/// The kinds that `residuals` gives.
 enum class Residual : std::uint8_t {
   martingale,  ///< m = event - expected events
   deviance,    ///< sign(m) sqrt(-2 (m + event log(event - m)))

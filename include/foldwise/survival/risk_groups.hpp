@@ -16,6 +16,7 @@
 
 namespace foldwise {
 
+/// Where the cut-offs between risk groups lie.
 struct RiskGroupOptions {
   std::vector<double> quantiles{0.5};  ///< Of the training scores, increasing: one fewer than the groups.
   /// In place of them, the one cut-off that parts the training rows best by the log-rank test, among the quantiles 0.2,

@@ -16,6 +16,7 @@
 
 namespace foldwise {
 
+/// How a ROC curve deals with censoring.
 enum class RocEstimator : std::uint8_t {
   censoring_weights,  ///< Cases are weighted by 1 / G(T-).
   kaplan_meier,       ///< Heagerty, Lumley and Pepe (2000). It need not be monotone, or stay within [0, 1].
@@ -188,6 +189,7 @@ class RocAnalysis {
 
 }  // namespace detail
 
+/// For `roc_curve` and `auc_over_time`.
 struct RocOptions {
   RocEstimator estimator = RocEstimator::censoring_weights;
   std::optional<SurvivalOutcome> censoring_from{};  ///< Rows to estimate G from, in place of those that are scored.

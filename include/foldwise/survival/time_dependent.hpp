@@ -9,6 +9,7 @@
 
 namespace foldwise {
 
+/// The chance that a row with an event by `time` scores higher than one that outlives it.
 struct TimeAuc {
   double time = missing;
   RocEstimator estimator = RocEstimator::censoring_weights;
@@ -77,7 +78,9 @@ struct RocCoordinate {
   }
 };
 
+/// Of the rows with an event by `time`, the share that score over the cut-off.
 using TimeSensitivity = RocCoordinate<&RocPoint::sensitivity>;
+/// Of the rows that outlive `time`, the share that score at most the cut-off.
 using TimeSpecificity = RocCoordinate<&RocPoint::specificity>;
 
 }  // namespace foldwise

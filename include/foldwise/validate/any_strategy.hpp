@@ -66,6 +66,7 @@ struct NamedStrategy {
   AnyStrategy<Data> strategy;
 };
 
+/// A list to compare, or to choose from.
 template <class Data>
 using Strategies = std::vector<NamedStrategy<Data>>;
 

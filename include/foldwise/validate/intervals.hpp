@@ -22,6 +22,7 @@
 
 namespace foldwise {
 
+/// How a bootstrap interval is drawn.
 struct IntervalOptions {
   /// With batches, the interval is for new batches, and not only for new subjects of these. If not given, data with
   /// batches are drawn both ways, and the wider interval counts: either alone can be too narrow.

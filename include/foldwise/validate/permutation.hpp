@@ -15,6 +15,7 @@
 
 namespace foldwise {
 
+/// For `permutation_test` and `added_value_test`.
 struct PermutationOptions {
   int permutations = 999;
   /// Rows trade only with those of their own batch. Otherwise plates that differ in both expression and outcome would

@@ -24,6 +24,7 @@ concept HeldOut = requires(const V& results, const std::vector<double>& times) {
   { results.survival(times) } -> std::same_as<std::vector<Predictions>>;
 };
 
+/// The type of the data set that held-out results are of.
 template <HeldOut V>
 using DataOf = std::remove_cvref_t<decltype(std::declval<const V&>().data())>;
 

@@ -13,6 +13,7 @@
 
 namespace foldwise {
 
+/// What one job gives.
 using Figures = std::vector<Figure>;
 
 /// Whole repeats or permutations, which do not depend on each other.
