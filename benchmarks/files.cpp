@@ -3,8 +3,7 @@
 #include <foldwise/qpcr/cq_table.hpp>
 #include <foldwise/qpcr/read_cq.hpp>
 #include <foldwise/report/results.hpp>
-#include <foldwise/survival/from_table.hpp>
-#include <foldwise/table/score_table.hpp>
+#include <foldwise/survival.hpp>
 
 #include "workload.hpp"
 

@@ -1,9 +1,5 @@
 #include <foldwise/benchmark/optimality.hpp>
-#include <foldwise/regression/alm.hpp>
-#include <foldwise/regression/lars.hpp>
-#include <foldwise/regression/penalized_linear.hpp>
-#include <foldwise/regression/two_stage_lars.hpp>
-#include <foldwise/strategy/tuned.hpp>
+#include <foldwise/regression.hpp>
 
 #include "workload.hpp"
 

@@ -1,13 +1,4 @@
-#include <foldwise/model/scorer.hpp>
-#include <foldwise/resample/batch_folds.hpp>
-#include <foldwise/resample/k_fold.hpp>
-#include <foldwise/strategy/tuned.hpp>
-#include <foldwise/survival/catalogue.hpp>
-#include <foldwise/survival/concordance.hpp>
-#include <foldwise/survival/from_table.hpp>
-#include <foldwise/survival/time_dependent.hpp>
-#include <foldwise/table/read_table.hpp>
-#include <foldwise/validate/compare.hpp>
+#include <foldwise/survival.hpp>
 
 #include "workload.hpp"
 

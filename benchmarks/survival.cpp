@@ -1,6 +1,5 @@
 #include <foldwise/benchmark/optimality.hpp>
-#include <foldwise/strategy/tuned.hpp>
-#include <foldwise/survival/penalized_cox.hpp>
+#include <foldwise/survival.hpp>
 
 #include "workload.hpp"
 

@@ -1,14 +1,7 @@
 // Repeats and permutations over MPI ranks: mpirun -n RANKS cluster COHORT.csv PERMUTATIONS THREADS_A_RANK
 // The cohort has the columns of examples/data/sepsis_sim_train.csv.
 #include <foldwise/io/mpi.hpp>
-#include <foldwise/resample/batch_folds.hpp>
-#include <foldwise/strategy/tuned.hpp>
-#include <foldwise/survival/concordance.hpp>
-#include <foldwise/survival/from_table.hpp>
-#include <foldwise/survival/penalized_cox.hpp>
-#include <foldwise/table/read_table.hpp>
-#include <foldwise/validate/compare_pooled.hpp>
-#include <foldwise/validate/permutation.hpp>
+#include <foldwise/survival.hpp>
 #include <iostream>
 
 namespace fw = foldwise;

@@ -28,7 +28,7 @@ TEST_CASE("the workflow and its report take a model that offers nothing but scor
   const fw::TimeAuc auc{.time = 0.5};
   CHECK(analysis.nested_figure.value() ==
         near(auc(data.outcome(), SumOfThree::Model::predict(data.predictors())).value(), 1e-12));
-  CHECK(analysis.surprise.value().test.value() ==
+  CHECK((analysis.surprise ? analysis.surprise->test.value() : fw::missing) ==
         auc(test.outcome(), SumOfThree::Model::predict(test.predictors())).value());
   CHECK(fw::verdict(analysis).has("predicts"));
   CHECK(has(printed(analysis), "Mine"));

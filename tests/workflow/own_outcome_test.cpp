@@ -1,4 +1,4 @@
-// A kind of outcome that the library does not know: counts. docs/extending.md points here.
+// A kind of outcome that the library does not know: counts. docs/outcomes-and-steps.md points here.
 #include <foldwise/workflow/run.hpp>
 
 #include "support/fixtures.hpp"
@@ -89,7 +89,7 @@ namespace {
 fw::Table relapses() {
   std::string text = "relapses,treated,noise";
   for (int i = 0; i < 60; ++i)
-    text += fw::detail::concat('\n', (i % 2 == 0 ? 1 : 5) + i / 2 % 3, ',', i % 2, ',', i / 6 * 0.3);
+    text += fw::detail::concat('\n', (i % 2 == 0 ? 1 : 5) + i / 2 % 3, ',', i % 2, ',', i / 6);
   return fw::parse_table(text);
 }
 
@@ -100,7 +100,7 @@ TEST_CASE("an outcome of a user's own is tuned and cross-validated") {
       fw::Family<counts::Outcome>::read(relapses(), {{.outcome = {{"response", {"relapses"}}}, .trust = {"treated"}}});
   CHECK(counts::Poisson{}.fit(data).coefficients()[0] == near(std::log(3), 1e-6));
   CHECK(fw::Tuned{counts::Poisson{}}.fit(data).tuning().chosen == 2);
-  const double with_true_means = (2 - 2 * std::log(2) + 6 - 6 * std::log(6)) / 2;
+  const double with_true_means = (2 - 2 * std::numbers::ln2 + 6 - 6 * std::log(6)) / 2;
   const double held_out =
       fw::cross_validate(data, fw::Tuned{counts::Poisson{}}, fw::KFold{}).pooled(counts::Loss{}).value();
   CHECK((held_out > with_true_means && held_out < with_true_means + 0.05));

@@ -241,8 +241,8 @@ template <class M, class Outcome, class Judged>
 constexpr bool check_metric() {
   static_assert(DeclaresMetric<M>, "foldwise: give the metric static constexpr members `better` and `needs`");
   static_assert(!DeclaresMetric<M> || Metric<M, Outcome>,
-                "foldwise: give the metric Estimate operator()(outcome, prediction) const, and times() if it needs "
-                "survival");
+                "foldwise: give the metric Estimate operator()(outcome, prediction) const, and times() if it "
+                "needs survival");
   constexpr bool served = !JudgesSurvival<M, Outcome> || HasSurvival<Judged>;
   static_assert(served, "foldwise: this metric needs survival curves; give the model survival(x, times) const");
   return Metric<M, Outcome> && served;

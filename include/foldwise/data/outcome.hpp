@@ -43,7 +43,11 @@ concept HasCases = requires(const O& outcome) {
 /// All that the generic code needs to know about a kind of outcome: its fitter, metrics, checks and words. Each outcome
 /// specialises it, in its folder's family.hpp. `FamilyDefaults` lists the members.
 template <class Outcome>
-struct Family;
+struct Family {
+  static_assert(sizeof(Outcome) == 0,
+                "foldwise: this needs the outcome's family; include <foldwise/survival.hpp> or "
+                "<foldwise/regression.hpp>, or specialise Family for an outcome of your own");
+};
 
 /// The family of a data set's outcome.
 template <class Data>

@@ -142,7 +142,7 @@ template <Loss L, Penalty P, class Visit>
 [[nodiscard]] PathSolution solve_path(L& loss, Standardizer& source, VectorView weights, const P& penalty,
                                       VectorView grid, const Visit& visit) {
   Index penalized = 0;
-  for (Index j = 0; j < weights.size(); ++j) penalized += weights[j] > 0 && weights[j] < infinity ? 1 : 0;
+  for (const double weight : weights) penalized += weight > 0 && weight < infinity ? 1 : 0;
   return penalty.alpha == 0 && penalized > source.rows()
              ? solve_wide_ridge_path(loss, source, weights, grid, visit)
              : solve_sparse_path(loss, source, weights, penalty, grid, visit);

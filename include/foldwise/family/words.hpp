@@ -8,7 +8,7 @@ namespace foldwise {
 struct Words {
   std::string_view outcome = "an outcome";          ///< As in "models of ...".
   std::string_view value = "outcome";               ///< One row's, on an axis.
-  std::string_view models = "regression";           ///< As in "... modelling strategies".
+  std::string_view models = "prediction";           ///< As in "... modelling strategies".
   std::string_view plain = "Plain fit";             ///< The name of the unpenalized fitter, in a list.
   std::string_view baseline = "the training mean";  ///< What the null model does.
   std::string_view worse = "first figure is worse";

@@ -28,6 +28,7 @@ void write_score(const FrozenModel& model, Recipe& recipe) {
   if (brackets) recipe.line("where [...] is 1 if it holds, and otherwise 0");
   for (const KnotCurve& curve : model.curves) {
     std::vector<std::string> points;
+    points.reserve(curve.knots.size());
     for (std::size_t k = 0; const double knot : curve.knots)
       points.push_back(concat('(', Recipe::number(knot), ", ", Recipe::number(curve.values[k++]), ')'));
     recipe.line("curve(", Recipe::column(score.schema, curve.column),

@@ -73,7 +73,7 @@ class ExportReader {
 
   /// From the plate map if it has the field, and else from the export.
   [[nodiscard]] std::string label(const Well& well, const Row& row, Field field) const {
-    std::string text = mapped(field) ? map_->text(well, field) : export_.text_of(row.record, field);
+    std::string text = map_ && mapped(field) ? map_->text(well, field) : export_.text_of(row.record, field);
     if (says_missing(text)) text.clear();
     return text;
   }
@@ -105,7 +105,7 @@ class ExportReader {
 
   /// A column named Type or Sample Type with no task in it describes the samples, by their tissue for one.
   [[nodiscard]] bool holds_tasks(const std::vector<Well>& wells) const {
-    const ExportColumns& columns = mapped(Field::role) ? map_->columns() : export_.columns();
+    const ExportColumns& columns = map_ && mapped(Field::role) ? map_->columns() : export_.columns();
     return columns.has(Field::role) &&
            (!is_among(columns.key(columns.cell(Field::role)), "type sampletype") ||
             std::any_of(wells.begin(), wells.end(), [](const Well& well) { return is_plainly_task(well.task); }));

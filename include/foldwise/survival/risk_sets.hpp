@@ -8,9 +8,7 @@
 #include <iterator>
 #include <vector>
 
-namespace foldwise {
-
-namespace detail {
+namespace foldwise::detail {
 
 /// The rows of an outcome in the order of a sweep: by stratum, then by decreasing time, with censorings before the
 /// events that they tie with. Every risk set is then a prefix of its stratum. Rows censored before their stratum's
@@ -97,5 +95,4 @@ struct RiskSets {
   }
 };
 
-}  // namespace detail
-}  // namespace foldwise
+}  // namespace foldwise::detail

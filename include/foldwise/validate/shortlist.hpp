@@ -73,7 +73,7 @@ template <class Data, detail::JudgesRows Measure>
     const ConfidenceInterval lead = drawn.of_difference(0, k);
     const double behind = std::abs(lead.value());
     const double error = lead.standard_error.value_or(missing);
-    if (behind > error) continue;
+    if (behind > error) continue;  // with no standard error, the data cannot tell it from the best
     auto selection = detail::selections_of(comparison[name]);
     const auto same = std::find(selections.begin(), selections.end(), selection);
     if (selection && same != selections.end()) {

@@ -18,8 +18,8 @@ inline void require_indicators(const Term& term, const double* values, Index ste
     gaps += std::isnan(values[k * step]) ? 1 : 0;
   }
   if ((zeros + ones == term.width() && ones <= 1) || gaps == term.width()) return;
-  std::vector<double> given;
-  for (Index k = 0; k < term.width(); ++k) given.push_back(values[k * step]);
+  auto given = filled<double>(term.width());
+  for (Index k = 0; k < term.width(); ++k) at(given, k) = values[k * step];
   refuse({"not_indicators", term.name, row}, "the categorical term ", quote(term.name), " is given as ", listed(given),
          row ? concat(" in row ", *row) : "", "; give it a column for each level but ", quote(term.levels.front()),
          ", with 1 for the row's level and 0 for the others, or NaN in all if it is missing");

@@ -27,9 +27,9 @@ struct Balance {
     if (data.columns() > most_balanced_columns)
       refuse({"too_large"}, "plates can be balanced in at most ", most_balanced_columns, " columns, and the data have ",
              data.columns(), "; ignore all but the clinical ones");
-    std::vector<Eigen::VectorXd> columns;
     const Eigen::MatrixXd outcome = FamilyOf<Data>::balance_columns(data);
-    for (Index j = 0; j < outcome.cols(); ++j) columns.emplace_back(outcome.col(j));
+    auto columns = filled<Eigen::VectorXd>(outcome.cols());
+    for (Index j = 0; j < outcome.cols(); ++j) at(columns, j) = outcome.col(j);
     variables.push_back({"(outcome)", 0, std::ssize(columns)});
     for (Index t = 0; t < data.schema().term_count(); ++t) {
       const Term& term = data.schema().term(t);

@@ -40,7 +40,7 @@ namespace foldwise::detail {
 
 /// A header as `squeezed` gives it, without the dye that follows in "Ct SYBR" and "Target SYBR".
 [[nodiscard]] inline std::string header_key(std::string_view header) {
-  const std::string key = squeezed(header);
+  std::string key = squeezed(header);
   for (const std::string_view stem : {"ct", "target", "amount"})
     if (key.starts_with(stem) && is_among(key.substr(stem.size()), "sybr fam vic hex joe tet tamra rox cy5"))
       return std::string(stem);
