@@ -18,7 +18,7 @@ find_package(Eigen3 REQUIRED CONFIG)
 if(Eigen3_VERSION VERSION_LESS 3.4)
   message(FATAL_ERROR "foldwise needs Eigen 3.4 or later, but found ${Eigen3_VERSION}")
 endif()
-find_package(Boost 1.74 REQUIRED CONFIG)
+include(cmake/find_boost.cmake)
 find_package(FastFloat REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 

@@ -1,6 +1,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Eigen3 CONFIG)
-find_dependency(Boost 1.74 CONFIG)
+include(${CMAKE_CURRENT_LIST_DIR}/find_boost.cmake)
 find_dependency(FastFloat CONFIG)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/foldwise-targets.cmake)

@@ -21,7 +21,7 @@ else()
   run(git init --quiet --initial-branch=main ${copy})
   run(git -C ${copy} add .)
   run(git -C ${copy} -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit --quiet -m copy)
-  set(where -DFOLDWISE_URL=file://${copy})
+  set(where -DFOLDWISE_URL=file://${copy} -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON)  # as if it had no BoostConfig.cmake
 endif()
 run(${configure} ${where} -S ${CMAKE_CURRENT_LIST_DIR} -B ${WORK}/consumer)
 run(${CMAKE_COMMAND} --build ${WORK}/consumer)
