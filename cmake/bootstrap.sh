@@ -11,7 +11,7 @@ show_and_run() {
 
 case "${1:-}" in
   demo)
-    install_missing "${library_packages[@]}" libcli11-dev nlohmann-json3-dev
+    install_missing "${library_packages[@]}" libcli11-dev nlohmann-json3-dev make  # g++ links in parallel through make
     cmake --preset demo --log-level=WARNING
     cmake --build --preset demo
     show_and_run build/demo/foldwise survival examples/data/nki70.csv --time time --event event --horizon 5 \

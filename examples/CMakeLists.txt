@@ -1,10 +1,20 @@
 find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 
-add_executable(foldwise_program program/survival.cpp program/regression.cpp program/laboratory.cpp program/analyses.cpp
-                                program/main.cpp)
-target_link_libraries(foldwise_program PRIVATE foldwise_own CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_target_properties(foldwise_program PROPERTIES OUTPUT_NAME foldwise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_library(compiled_families OBJECT program/compiled_families.cpp)
+target_link_libraries(compiled_families PUBLIC foldwise_own nlohmann_json::nlohmann_json)
+target_include_directories(compiled_families INTERFACE program)
+
+add_executable(foldwise_program program/laboratory.cpp program/analyses.cpp program/main.cpp)
+target_link_libraries(foldwise_program PRIVATE compiled_families CLI11::CLI11)
+set_target_properties(foldwise_program PROPERTIES UNITY_BUILD ON OUTPUT_NAME foldwise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Optimising at link time is the quicker build: what both files use is optimised once, and on every core.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FOLDWISE_TESTS)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT at_link_time)
+  set_target_properties(compiled_families foldwise_program PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${at_link_time})
+endif()
 
 add_executable(example_embed embed.cpp)
 target_link_libraries(example_embed PRIVATE foldwise_own)

@@ -1,15 +1,11 @@
 #include <filesystem>
-#include <foldwise/workflow/run.hpp>
 #include <optional>
 #include <string>
 
 #include "commands.hpp"
+#include "compiled_families.hpp"
 #include "options.hpp"
 #include "terminal.hpp"
-
-// Each is compiled in a file of its own, so that cores share the work.
-extern template fw::Result fw::run_as<fw::SurvivalOutcome>(const Request&, const Table&, const Context&);
-extern template fw::Result fw::run_as<fw::RegressionOutcome>(const Request&, const Table&, const Context&);
 
 namespace {
 

@@ -21,6 +21,6 @@ awk '
   }
   END {
     end_page()
-    print "#include <foldwise/foldwise.hpp>\n#include <iostream>\n" includes "namespace fw = foldwise;\n" pages
+    print "#include <foldwise/foldwise.hpp>\n#include <iostream>\n#include \"compiled_families.hpp\"\n" includes "namespace fw = foldwise;\n" pages
     print "int main() {\n" calls "std::cout << \"Ran the samples of " count " pages.\\n\";\n}"
   }' "$@" >"$out"
