@@ -14,6 +14,14 @@ forbid 'the library prints nothing' '<iostream>|std::(cout|cerr|clog)|\b(f?print
 forbid 'the library does not end its host' '\b(exit|_Exit|quick_exit|abort|terminate|assert)\('
 forbid 'the library has no global state' 'thread_local|^\s*(inline |static )+(?!inline|static|const)[^(]*[=;{]'
 forbid "the host's global state is left alone" 'setlocale|locale::global|\b(s?rand|signal|getenv|setNbThreads)\('
+forbid 'windows.h or Qt makes this word a macro' '^(?:[^"/]|"[^"]*"|/(?!/))*\b(near|far|small|interface|slots|signals|emit|foreach|forever)\b'
+forbid "a flag is the program's to name" '^(?:[^"]*"[^"]*")*[^"]*("[^"]*|//.*)(?<![\w-])--[a-z]'
+forbid 'generic code asks the family' '\b(Survival(Outcome|Data|Columns)|Regression(Outcome|Data|Columns)|Cox\w*|LeastSquares)\b|"(survival|regression)"' \
+  --exclude-dir={survival,regression,qpcr,planning,benchmark,conformance} --exclude={foldwise,survival,regression,families,format_1}.hpp
+if grep -rn 'detail::' examples/program; then
+  echo 'FAILED: the program uses only public names'
+  status=1
+fi
 
 # The table of docs/architecture.md is the rule: a folder includes only from the rows above its own.
 above=()
