@@ -10,7 +10,7 @@ function(add_unit_tests target)
   target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
   target_compile_definitions(${target} PRIVATE FOLDWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Most of a test file's compile time goes to the library's kernels, so files are compiled many at a time.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 26)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 40)
 endfunction()
 
 set(folders core data detail table resample survival regression preprocess validate strategy study model qpcr planning io report workflow
@@ -37,9 +37,10 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_test(NAME program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/program_test.sh $<TARGET_FILE:foldwise_program>
-                              $<TARGET_FILE:example_embed> $<TARGET_FILE:linear_simulation>
-                              $<TARGET_FILE:breast_cancer> $<TARGET_FILE:sepsis_study> $<TARGET_FILE:from_plates>
-                              $<TARGET_FILE:benchmark_fitter> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+                              $<TARGET_FILE:from_plates> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_test(NAME examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/examples_test.sh $<TARGET_FILE_DIR:example_embed>
+                               WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME files COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/files_test.sh $<TARGET_FILE:foldwise_program>
                             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -66,10 +67,14 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT samples.cpp DEPENDS docs/extract_samples.sh ${pages}
                    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract_samples.sh samples.cpp ${pages})
 add_executable(doc_samples samples.cpp)
-target_link_libraries(doc_samples PRIVATE foldwise::foldwise nlohmann_json::nlohmann_json)
+target_link_libraries(doc_samples PRIVATE compiled_families)
+target_compile_options(doc_samples PRIVATE -w)
 set_target_properties(doc_samples PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME docs COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE:doc_samples>
                            $<TARGET_FILE:foldwise_program> $<TARGET_FILE:from_plates>)
+
+# These two take as long to compile as the unit tests, so the everyday preset leaves them to .ci/run.
+set_tests_properties(docs examples PROPERTIES LABELS manual)
 
 foreach(route find_package fetch_content)
   add_test(NAME package_${route}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the program and the examples as a user would, from the repository's root:
-#   program_test.sh FOLDWISE EMBED SIMULATION BREAST_CANCER SEPSIS_STUDY FROM_PLATES BENCHMARK_FITTER
+# Runs the program as a user would, from the repository's root:
+#   program_test.sh FOLDWISE FROM_PLATES
 set -euo pipefail
 foldwise=$1
 work=$(mktemp -d)
@@ -69,7 +69,7 @@ refuses 'past the end of follow-up, 5' "${sepsis[@]}" --horizon 7 --censor-at 5
 tables=tests/fixtures/tables
 leak=($tables/other-endpoint-leak.tsv --time OS.time --event OS --horizon 365 --repeats 1)
 refuses '"DSS.time"' "${leak[@]}" --ignore sample,DSS
-run "${leak[@]}" --ignore sample,DSS,GB,GC --keep DSS.time --choose 'Null model'
+run "${leak[@]}" --ignore sample,DSS,GB,GC --trust DSS.time --choose 'Null model'
 sed '1s/age/"age, years"/' $tables/age-999.csv >"$work/comma.csv"
 comma=("$work/comma.csv" --time days --event died --horizon 365 --ignore id --repeats 1)
 refuses '--missing "age, years=999"' "${comma[@]}"
@@ -93,21 +93,7 @@ refuses 'column "sex": "male" is not a number' examples/data/lung.csv --response
 refuses '--drop-incomplete' examples/data/lung.csv --response wt_loss
 refuses '--response is required' examples/data/lung.csv
 
-"$3" --genes 30 --draws 1 >"$work/out"
-prints '^\| 0 \| LASSO \| 0\.00 .* 1\.00 .* 10\.0 \(0\.0\) \| 10\.0 '
-prints '^\| 2\.0 \| [3-9]\.[0-9]+ .*\| [01]\.[0-9]+ '
-
-"$4" >"$work/out"
-prints '^The German trial: 686 rows'
-prints '^C: 0\.6[5-9]'
-prints '^Slope: (0\.9|1\.0)'
-
-"$5" >"$work/out"
-prints '^SIMULATED'
-prints '^C2 +100%'
-prints '^B +0\.[67][0-9]* +0\.[67]'
-
-"$6" "$work/plates" >"$work/out"
+"$2" "$work/plates" >"$work/out"
 prints '^Only in the clinical table: P240'
 prints '^MARK1 .* (8[5-9]|9[0-5])\.[0-9]%'
 prints '^C: 0\.[67]'
@@ -152,12 +138,3 @@ run events --hazard-ratio 2 --two-sided
 prints '^66 events'
 run plates "$work/plates/clinical.csv" --id id --time days --event died --plate-size 24 --test-share 0.3
 [ "$(grep -c ',test,' "$work/out")" -eq 72 ] || fail "expected 72 test samples"
-
-"$7" panel >"$work/out"
-prints 'descent, rough'
-prints 'descent, tight'
-
-"$2" >"$work/out"
-prints '^AUC\(365\): 0\.6.*over 20 repeats'
-prints '^age +100%'
-sed -n '/^```cpp$/,/^```$/{/^```/!p}' README.md | cmp -s - examples/embed.cpp || fail "the README's example is not examples/embed.cpp"

@@ -158,7 +158,7 @@ TEST_CASE("wells that any other column tells apart are not averaged unremarked")
   CHECK((cause.code == "not_replicates" && cause.term == "hours" && cause.line == 4));
   CHECK(cq_table_of(apart, {.split_by = {"Hours"}})("a 0", "G").cq == 22.25);
   CHECK(cq_table_of(apart, {.pool = {"hours"}})("a", "G").cq == 23.5);
-  CHECK(REFUSAL(cq_table_of(apart, {.split_by = {"days"}})).code == "unknown_column");
+  CHECK(REFUSAL(cq_table_of(apart, {.split_by = {"days"}})).code == "no_such_column");
   CHECK(has(printed(cq_table_of(head + "a,G,24,1,80.2,22.4\n")), ": hours."));
   CHECK(cq_table_of(head + "a,G,0,3,75.9,26\n").remarks().empty());
 }
@@ -182,7 +182,7 @@ TEST_CASE("other instruments' headers give the same well") {
     const fw::CqTable cq = cq_table_of(text);
     CHECK((cq.samples() == Names{"a"} && cq("a", "G").cq == 24.5));
   }
-  CHECK(REFUSAL(fw::parse_cq("Pos,Name,Ct FAM,Ct VIC\nA1,a,24,18\n")).code == "duplicate_column");
+  CHECK(REFUSAL(fw::parse_cq("Pos,Name,Ct FAM,Ct VIC\nA1,a,24,18\n")).code == "duplicate_name");
   CHECK(fw::parse_cq("Well,Sample,Sample Type,Target,Target Type,Dye,Cq\nA1,a,unkn,G,toi,SYBR,-1.0\n")[0].non_detect);
   CHECK(REFUSAL(fw::parse_cq("sample,target,cq\na,G,-1\n")).code == "bad_cq");
 }
