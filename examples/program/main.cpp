@@ -24,7 +24,7 @@ bool has_flag(const CLI::App& app, const std::string& flag) {
 void act(const Program& program) try {
   if (!(std::cout << program.action() << std::flush))
     throw fw::Error(
-        {"write_failed"},
+        {"cannot_write"},
         "the result could not be written to standard output; check for room, and for a limit on the size of a file");
 } catch (const fw::Error& error) {
   const char* next =

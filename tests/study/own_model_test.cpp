@@ -63,3 +63,14 @@ TEST_CASE("an erased strategy behaves as the typed one does") {
   const auto tied = simulate({.days = 5});
   CHECK(fw::residuals(Any(ridge).fit(tied), tied) == fw::residuals(ridge.fit(tied), tied));
 }
+
+TEST_CASE("a strategy that cannot be copied can be erased") {
+  struct MoveOnly {
+    std::unique_ptr<fw::Cox> fitter = std::make_unique<fw::Cox>();
+    [[nodiscard]] auto fit(const fw::SurvivalData& train) const { return fitter->fit(train); }
+  };
+  const auto data = simulate({});
+  fw::AnyStrategy<fw::SurvivalData> erased = MoveOnly{};
+  erased.forget_terms([](const std::string& /*term*/) { return true; });
+  CHECK(gap(erased.fit(data).coefficients(), fw::Cox{}.fit(data).coefficients()) == 0);
+}

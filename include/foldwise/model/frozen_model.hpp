@@ -82,8 +82,8 @@ struct FrozenModel {
   /// A table's rows, as this model takes them. Columns are matched by name, and only those that it `needs` are read.
   template <std::same_as<Table> T>
   [[nodiscard]] Predictors predictors(const T& table, const NewRowColumns& columns = {}) const {
-    return predictors_like(schema(), table, columns,
-                           needs());  // found with the table's header, which this one does without
+    // That function is found with the table's header, which this one does without.
+    return predictors_like(schema(), table, columns, needs());
   }
 
   template <std::same_as<Table> T>

@@ -23,7 +23,11 @@ class AnyStrategy {
 
   [[nodiscard]] AnyModel fit(const Data& train) const { return held_->fit(train); }
   [[nodiscard]] std::vector<std::string> kept_terms() const { return held_->kept_terms(); }
-  void forget_terms(const Dropped& dropped) { held_ = held_->without(dropped); }
+
+  /// Copies share the strategy, so this changes a copy of it. One that cannot be copied stays as it is.
+  void forget_terms(const Dropped& dropped) {
+    if (auto changed = held_->without(dropped)) held_ = std::move(changed);
+  }
 
  private:
   struct Held {
@@ -43,9 +47,13 @@ class AnyStrategy {
     [[nodiscard]] std::vector<std::string> kept_terms() const override { return kept_terms_of(strategy); }
 
     [[nodiscard]] std::shared_ptr<const Held> without(const Dropped& dropped) const override {
-      S changed = strategy;
-      forget_terms_in(changed, dropped);
-      return hold(std::move(changed));
+      if constexpr (std::copy_constructible<S>) {
+        S changed = strategy;
+        forget_terms_in(changed, dropped);
+        return hold(std::move(changed));
+      } else {
+        return nullptr;
+      }
     }
   };
 
