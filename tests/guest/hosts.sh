@@ -20,7 +20,7 @@ host=${1:-}
 case $host in
   clang14)
     install_missing clang-14
-    unit_tests -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_CXX_FLAGS=-O0
+    unit_tests -DCMAKE_CXX_COMPILER=clang++-14
     ;;
   mingw)
     install_missing g++-mingw-w64-x86-64-posix
