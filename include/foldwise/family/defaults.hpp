@@ -2,6 +2,7 @@
 
 #include <array>
 #include <foldwise/core/chi_square.hpp>
+#include <foldwise/core/detail/moments.hpp>
 #include <foldwise/data/detail/outcome_copies.hpp>
 #include <foldwise/family/cutoff_check.hpp>
 #include <foldwise/family/figures.hpp>

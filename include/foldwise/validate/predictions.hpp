@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/data/predictors.hpp>
 #include <string_view>
 #include <type_traits>
 #include <utility>
